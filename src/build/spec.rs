@@ -1,0 +1,121 @@
+//! What the user named as a program.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use super::choose::{Preference, choose};
+use super::language::Languages;
+use super::sources::{self, Author, Sources};
+use crate::files::{Digest, shown};
+use crate::problem::Problem;
+
+/// The name of the built-in solver.
+pub const BUILTIN: &str = "builtin";
+
+/// A program that is yet to be made ready.
+#[derive(Clone, Debug)]
+pub enum Spec {
+    /// The built-in solver.
+    Builtin,
+    /// A binary or a script.
+    Executable(PathBuf),
+    /// Source files.
+    Sources(Sources),
+    /// A command line, and the folder that its paths are relative to.
+    Command(String, PathBuf),
+}
+
+impl Spec {
+    /// Reads a solver's name as the command line gives it.
+    pub fn of_argument(argument: &Path, problem: &Problem, languages: &Languages) -> Result<Self> {
+        let name = argument.to_string_lossy();
+        if name == BUILTIN || problem.config.solvers.contains_key(&*name) {
+            return Self::of_setting(&name, problem, languages);
+        }
+        if argument.exists() {
+            return Self::of_path(
+                &std::path::absolute(argument)?,
+                problem,
+                languages,
+                Author::Stranger,
+            );
+        }
+        if let Some(on_path) = which::which(argument).ok().filter(|_| !name.contains('/')) {
+            return Ok(Self::Executable(on_path));
+        }
+        let names = problem
+            .config
+            .solvers
+            .keys()
+            .map(String::as_str)
+            .chain([BUILTIN])
+            .collect::<Vec<_>>()
+            .join(", ");
+        let advice = if name.contains(' ') { "For a command line, use --cmd." } else { "" };
+        bail!(
+            "no such solver: {name}\nA solver is an executable, a source file, a folder of sources or one of these names: {names}. {advice}"
+        )
+    }
+
+    /// Reads a value in `judge.toml`: a name from `[solvers]`, a path, or else a command line.
+    pub fn of_setting(setting: &str, problem: &Problem, languages: &Languages) -> Result<Self> {
+        let root = &problem.config.root;
+        let setting = problem.config.solvers.get(setting).map_or(setting, String::as_str);
+        let path = root.join(setting);
+        if setting == BUILTIN {
+            Ok(Self::Builtin)
+        } else if path.exists() {
+            Self::of_path(&path, problem, languages, Author::Setter)
+        } else if setting.contains(' ') || which::which(setting).is_ok() {
+            Ok(Self::Command(setting.to_owned(), root.clone()))
+        } else {
+            bail!(
+                "{} names {setting}, but {} does not exist",
+                problem.config.shown_path(),
+                shown(&path)
+            )
+        }
+    }
+
+    /// A file or a folder.
+    pub fn of_path(
+        path: &Path,
+        problem: &Problem,
+        languages: &Languages,
+        author: Author,
+    ) -> Result<Self> {
+        if !path.is_dir() {
+            return Ok(match languages.of(&path.to_string_lossy()) {
+                Some(language) => Self::Sources(Sources::from_file(path, language, author)?),
+                None => Self::Executable(path.to_owned()),
+            });
+        }
+        let preference = Preference { pick: None, problem: problem.name.clone() };
+        match choose(sources::in_folder(path, languages, author)?, languages, &preference) {
+            Some(sources) => Ok(Self::Sources(sources)),
+            None => bail!("{} holds no source file ({})", shown(path), languages.endings()),
+        }
+    }
+
+    /// Its source files, if it has any.
+    pub fn sources(&self) -> Option<&Sources> {
+        if let Self::Sources(sources) = self { Some(sources) } else { None }
+    }
+
+    /// Stands for the program's own content, on any machine.
+    pub fn digest(&self) -> Digest {
+        let content = |path: &Path| std::fs::File::open(path).and_then(Digest::of_reader).ok();
+        match self {
+            Self::Builtin => Digest::of(env!("CARGO_PKG_VERSION")),
+            Self::Executable(path) => Digest::of(&content(path)),
+            Self::Sources(sources) => sources.digest(),
+            Self::Command(line, base) => {
+                let files = super::command::words(line)
+                    .into_iter()
+                    .map(|word| content(&base.join(word.text)));
+                Digest::of(&(line, files.collect::<Vec<_>>()))
+            }
+        }
+    }
+}

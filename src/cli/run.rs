@@ -1,0 +1,131 @@
+//! `judge run`.
+
+use anyhow::Result;
+
+use super::Status;
+use super::options::{Colour, Judging, SolverChoice};
+use super::session::Session;
+use crate::judge::{Patience, Tally};
+use crate::model::text::count;
+use crate::model::{Results, Submission, Verdict};
+use crate::problem::Patterns;
+use crate::report::console::Console;
+use crate::report::failure;
+use crate::report::table::{self, Table};
+
+const FAILURES_SHOWN: usize = 3;
+
+/// Judge one solver and print the verdict table
+#[derive(Clone, Debug, clap::Args)]
+#[command(after_help = "Examples:
+  judge run hw.cpp
+  judge run ./a.out --cases tests --time-limit 2s
+  judge run --cmd 'python3 sol.py' --filter 'maze/*' --json -")]
+pub(super) struct Args {
+    #[command(flatten)]
+    solver: SolverChoice,
+    /// Stop at the first case that fails
+    #[arg(long)]
+    fail_fast: bool,
+    /// Show every row of a long table, and every failure in full
+    #[arg(long)]
+    all: bool,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
+    run_once(args, &Session::open(&args.judging)?, colour)
+}
+
+fn run_once(args: &Args, session: &Session, colour: Colour) -> Result<Status> {
+    let (name, spec) = session.solver(&args.solver)?;
+    let mut console = session.console(colour);
+    let cases = &session.problem.cases;
+    let mut pool = session.pool(cases.len())?;
+    let judge = session.judge(&mut pool)?;
+    let setup = session.setup(&judge, &pool);
+    console.line(table::heading(&name, &setup, cases.len()));
+    console.line("");
+
+    let mut table = Table::new(cases.iter().map(|case| &case.name), console.width(), args.all);
+    let (mut tally, mut shown, mut has_stopped) = (Tally::new(&session.problem), 0, false);
+    let entry = judge
+        .entry(&spec, if args.fail_fast { Patience::FirstFailure } else { Patience::AllCases });
+    judge.judge_all(&mut pool, &[entry], |events| {
+        events.drain(..).for_each(|(_, event)| tally.record(event));
+        while let Some(Some(result)) = tally.cases.get(shown).filter(|_| !has_stopped) {
+            table.row(&mut console, result);
+            (shown, has_stopped) = (shown + 1, args.fail_fast && result.verdict != Verdict::Ac);
+        }
+        console.progress(
+            shown,
+            cases.len(),
+            if tally.build.is_some() { "cases" } else { "building" },
+        );
+        Ok(())
+    })?;
+    console.end_progress();
+    // Cases that were under way at the first failure would make the result depend on timing.
+    tally.cases[shown..].fill(None);
+
+    let results = session.results(setup, vec![tally.conclude(&name, &spec, &session.problem)]);
+    let submission = &results.submissions[0];
+    table.finish(&mut console, submission, cases.len());
+    show_failures(
+        &mut console,
+        &results,
+        submission,
+        if args.all { usize::MAX } else { FAILURES_SHOWN },
+    );
+    console.flush();
+    session.write(&results)?;
+    Ok(status_of(submission))
+}
+
+pub(super) fn status_of(submission: &Submission) -> Status {
+    match submission.verdict {
+        _ if submission.score.is_none() => Status::Broken,
+        Verdict::Ac => Status::Fine,
+        _ => Status::Found,
+    }
+}
+
+fn show_failures(console: &mut Console, results: &Results, submission: &Submission, most: usize) {
+    if !submission.message.is_empty() {
+        failure::log(console, &submission.message);
+    }
+    let failures =
+        results.cases.iter().zip(&submission.cases).filter(|(_, case)| case.verdict != Verdict::Ac);
+    for (info, case) in failures.clone().take(most) {
+        failure::block(console, info, case, Some(&command_for(&case.name)));
+    }
+    if let more @ 1.. = failures.count().saturating_sub(most) {
+        console.line(format!("\n{}; --all shows each in full", count(more, "more failure")));
+    }
+}
+
+/// The command that was typed, narrowed to one case.
+fn command_for(case: &str) -> String {
+    let mut words = vec!["judge".to_owned()];
+    let mut typed = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    while let Some(word) = typed.next() {
+        match word.split('=').next() {
+            Some("--filter" | "--json" | "--junit" | "--color") => {
+                _ = (!word.contains('=')).then(|| typed.next())
+            }
+            Some("--fail-fast" | "--all" | "--watch") => {}
+            _ => words.push(word),
+        }
+    }
+    if words.get(1).is_none_or(|word| word != "run") {
+        words.insert(1, "run".to_owned());
+    }
+    let pattern = Patterns::literal(case).replace(char::is_control, "?");
+    words.extend(if pattern.starts_with('-') {
+        vec![format!("--filter={pattern}")]
+    } else {
+        vec!["--filter".to_owned(), pattern]
+    });
+    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
+}

@@ -1,0 +1,11 @@
+//! Reading and writing files as people keep them. Every layer may use this one.
+
+mod atomic;
+mod digest;
+mod names;
+mod text;
+
+pub use atomic::{check_writable, create_new, replace};
+pub use digest::Digest;
+pub use names::{extension, is_executable, is_litter, natural_order, shown};
+pub use text::{UnixLines, decode, name_text, read_text, unicode, unix_text};

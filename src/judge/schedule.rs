@@ -1,0 +1,246 @@
+//! Spreads the builds and cases of many programs over the workers.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+
+use anyhow::Result;
+
+use super::{Build, Judge, Pool, Solver, Worker};
+use crate::build::{Built, Program, Spec};
+use crate::model::{CaseResult, Millis, Size, Verdict};
+use crate::problem::Io;
+use crate::sandbox::Interrupted;
+
+/// After this many TLEs held when run alone, a program that was never near its limit is taken to
+/// be far over it, and its further TLEs count at once.
+const CONFIRMED_ENOUGH: u32 = 2;
+/// A pass that takes this share of the limit is near it.
+const NEAR_LIMIT: f64 = 0.25;
+
+/// When to stop judging a program.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Patience {
+    /// After all its cases.
+    AllCases,
+    /// After its first failure.
+    FirstFailure,
+    /// After its first TLE, which is expected of it and so is not tried again.
+    FirstTimeout,
+}
+
+/// A program to judge.
+pub struct Entry<'a> {
+    /// The program.
+    pub spec: &'a Spec,
+    /// Its way of input and output.
+    pub io: &'a Io,
+    /// The indices of the cases to run, in order.
+    pub cases: Vec<usize>,
+    /// When to stop.
+    pub patience: Patience,
+}
+
+/// What happened to an entry.
+pub enum Event {
+    /// It was built, or could not be.
+    Built(Build),
+    /// The case with this index was judged.
+    Case(usize, CaseResult),
+}
+
+#[derive(Default)]
+struct Progress {
+    program: Option<Arc<Program>>,
+    started: usize,
+    confirmed_timeouts: u32,
+    was_near_limit: bool,
+}
+
+struct Queue {
+    entries: Vec<Progress>,
+    /// Entries that are built and have cases left to start.
+    open: Vec<usize>,
+    next_build: usize,
+    building: usize,
+}
+
+enum Job {
+    Build(usize),
+    Case(usize, Arc<Program>, usize),
+}
+
+struct Schedule<'a> {
+    judge: &'a Judge<'a>,
+    entries: &'a [Entry<'a>],
+    queue: Mutex<Queue>,
+    built: Condvar,
+    /// Every job holds this for reading; a run that must be alone holds it for writing.
+    machine: RwLock<()>,
+    jobs_started: AtomicUsize,
+    jobs_ended: AtomicUsize,
+}
+
+impl Judge<'_> {
+    /// The entry for `spec` on every case.
+    pub fn entry<'e>(&'e self, spec: &'e Spec, patience: Patience) -> Entry<'e> {
+        Entry {
+            spec,
+            io: &self.problem.io,
+            cases: (0..self.problem.cases.len()).collect(),
+            patience,
+        }
+    }
+
+    /// Judges `entries`. `collect` gets events in batches, each with the index of its entry.
+    pub fn judge_all(
+        &self,
+        pool: &mut Pool,
+        entries: &[Entry],
+        collect: impl FnMut(&mut Vec<(usize, Event)>) -> Result<()>,
+    ) -> Result<()> {
+        self.builder.expect(entries.iter().filter_map(|entry| entry.spec.sources()));
+        let progress = entries.iter().map(|_| Progress::default()).collect();
+        let schedule = Schedule {
+            judge: self,
+            entries,
+            queue: Mutex::new(Queue {
+                entries: progress,
+                open: Vec::new(),
+                next_build: 0,
+                building: 0,
+            }),
+            built: Condvar::new(),
+            machine: RwLock::new(()),
+            jobs_started: AtomicUsize::new(0),
+            jobs_ended: AtomicUsize::new(0),
+        };
+        pool.work(|worker, emit| schedule.work(worker, emit), collect)
+    }
+}
+
+impl Schedule<'_> {
+    fn queue(&self) -> MutexGuard<'_, Queue> {
+        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn work(&self, worker: &mut Worker, emit: &dyn Fn((usize, Event)) -> Result<()>) -> Result<()> {
+        let mut last = None;
+        while let Some(job) = self.next_job(last) {
+            let (entry, event) = match job {
+                Job::Build(entry) => (entry, Event::Built(self.build(worker, entry)?)),
+                Job::Case(entry, program, case) => {
+                    (entry, Event::Case(case, self.case(worker, entry, &program, case)?))
+                }
+            };
+            emit((entry, event))?;
+            last = Some(entry);
+        }
+        Ok(())
+    }
+
+    /// A worker stays with its program, whose view its sandbox already has; then it builds the
+    /// next; only then does it help others.
+    fn next_job(&self, last: Option<usize>) -> Option<Job> {
+        let mut queue = self.queue();
+        loop {
+            let own = last.filter(|last| queue.open.contains(last));
+            if own.is_none() && queue.next_build < self.entries.len() {
+                (queue.next_build, queue.building) = (queue.next_build + 1, queue.building + 1);
+                return Some(Job::Build(queue.next_build - 1));
+            }
+            if let Some(entry) = own.or(queue.open.first().copied()) {
+                let (progress, cases) = (&mut queue.entries[entry], &self.entries[entry].cases);
+                let job = Job::Case(entry, progress.program.clone()?, cases[progress.started]);
+                progress.started += 1;
+                if progress.started == cases.len() {
+                    queue.close(entry);
+                }
+                return Some(job);
+            }
+            if queue.building == 0 {
+                return None;
+            }
+            queue = self.built.wait(queue).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    /// Also returns whether any other job ran during this one.
+    fn sharing<T>(&self, job: impl FnOnce() -> T) -> (T, bool) {
+        let _share = self.machine.read().unwrap_or_else(PoisonError::into_inner);
+        let ended_before = self.jobs_ended.load(Ordering::SeqCst);
+        self.jobs_started.fetch_add(1, Ordering::SeqCst);
+        let result = job();
+        let had_company = self.jobs_started.load(Ordering::SeqCst) > ended_before + 1;
+        self.jobs_ended.fetch_add(1, Ordering::SeqCst);
+        (result, had_company)
+    }
+
+    fn build(&self, worker: &mut Worker, entry: usize) -> Result<Build> {
+        let (built, _) =
+            self.sharing(|| self.judge.build(self.entries[entry].spec, &mut worker.main));
+        let mut queue = self.queue();
+        queue.building -= 1;
+        self.built.notify_all();
+        Ok(match built {
+            Ok(Built::Ready(program)) => {
+                let forgiven = program.forgiven.clone();
+                if !self.entries[entry].cases.is_empty() {
+                    queue.entries[entry].program = Some(Arc::new(program));
+                    queue.open.push(entry);
+                }
+                Build::Done(forgiven)
+            }
+            Ok(Built::Failed(log)) => Build::Failed(log),
+            Err(error) if error.is::<Interrupted>() => return Err(error),
+            Err(error) => Build::Impossible(format!("{error:#}")),
+        })
+    }
+
+    fn case(
+        &self,
+        worker: &mut Worker,
+        entry: usize,
+        program: &Program,
+        case: usize,
+    ) -> Result<CaseResult> {
+        let Entry { io, patience, .. } = self.entries[entry];
+        let mut judge = || {
+            self.judge.judge_case(worker, Solver { program, io }, &self.judge.problem.cases[case])
+        };
+        let (result, had_company) = self.sharing(&mut judge);
+        let mut result = result?;
+        let is_in_doubt = || {
+            let progress = &self.queue().entries[entry];
+            progress.was_near_limit || progress.confirmed_timeouts < CONFIRMED_ENOUGH
+        };
+        if result.verdict == Verdict::Tle
+            && had_company
+            && patience != Patience::FirstTimeout
+            && is_in_doubt()
+        {
+            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
+            result = CaseResult { rerun: true, ..judge()? };
+        }
+
+        let limit = Millis::from(self.judge.limits(program, Size(0)).cpu);
+        let mut queue = self.queue();
+        let progress = &mut queue.entries[entry];
+        let is_timeout = result.verdict == Verdict::Tle;
+        progress.confirmed_timeouts += u32::from(is_timeout && result.rerun);
+        progress.was_near_limit |=
+            !is_timeout && (result.rerun || result.cpu_ms.0 > limit.0 * NEAR_LIMIT);
+        match patience {
+            Patience::FirstFailure if result.verdict != Verdict::Ac => queue.close(entry),
+            Patience::FirstTimeout if is_timeout => queue.close(entry),
+            _ => {}
+        }
+        Ok(result)
+    }
+}
+
+impl Queue {
+    fn close(&mut self, entry: usize) {
+        self.open.retain(|&open| open != entry);
+        self.entries[entry].program = None;
+    }
+}

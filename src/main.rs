@@ -1,0 +1,5 @@
+//! The `judge` executable.
+
+fn main() -> std::process::ExitCode {
+    boxjudge::cli::main()
+}

@@ -1,0 +1,205 @@
+//! A problem: its cases, its limits and how outputs are checked.
+
+mod case;
+mod checking;
+pub mod config;
+mod config_error;
+mod discover;
+mod groups;
+mod naming;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use crate::files::shown;
+use crate::model::{GroupInfo, Limits, Size, Time};
+pub use case::{Case, CaseRules, Data};
+pub use checking::{Check, Checker, Comparison, TokenRule};
+use config::{CheckMode, Config, Tolerance, Way};
+pub use discover::Leftovers;
+pub use groups::Patterns;
+pub use naming::answer_path;
+
+/// Where cases are looked for when nothing says.
+const USUAL_FOLDERS: [&str; 4] = ["cases", "test", "tests", "data"];
+
+/// What the command line says about the problem. It beats `judge.toml`.
+#[derive(Clone, Debug, Default)]
+pub struct Overrides {
+    /// The configuration file.
+    pub config: Option<PathBuf>,
+    /// The cases folder.
+    pub cases: Option<PathBuf>,
+    /// The CPU limit.
+    pub time: Option<Time>,
+    /// The memory limit.
+    pub memory: Option<Size>,
+    /// The output limit.
+    pub output: Option<Size>,
+    /// The comparer.
+    pub mode: Option<CheckMode>,
+    /// The tolerance of `float`.
+    pub tolerance: Option<Tolerance>,
+    /// Patterns that choose some of the cases.
+    pub filters: Vec<String>,
+}
+
+/// How a solver gets its input and gives its output.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Io {
+    /// Streams, files or both.
+    pub way: Way,
+    /// The names of the input in the working folder.
+    pub inputs: Vec<String>,
+    /// The names that an output file may have.
+    pub outputs: Vec<String>,
+    /// Whether inputs are handed over byte for byte.
+    pub raw_input: bool,
+}
+
+/// Everything that judging needs to know.
+#[derive(Clone, Debug)]
+pub struct Problem {
+    /// The settings, with the defaults for those not given.
+    pub config: Config,
+    /// Its name.
+    pub name: String,
+    /// The folder that was searched for cases.
+    pub cases_folder: PathBuf,
+    /// The chosen cases, in natural order.
+    pub cases: Vec<Case>,
+    /// The cases that a filter left out.
+    pub filtered_out: Vec<Case>,
+    /// The files in the cases folder that belong to no case.
+    pub leftovers: Leftovers,
+    /// Where the links in the cases folder lead.
+    pub linked: Vec<PathBuf>,
+    /// The groups that carry the points.
+    pub groups: Vec<GroupInfo>,
+    /// The limits of a solver, before its language's time factor.
+    pub limits: Limits,
+    /// Who decides whether an output is right.
+    pub check: Check,
+    /// How input and output travel.
+    pub io: Io,
+}
+
+impl Problem {
+    /// Reads the configuration and finds the cases. Finding none is an error.
+    pub fn load(overrides: &Overrides) -> Result<Self> {
+        let problem = Self::load_even_if_empty(overrides)?;
+        if problem.cases.is_empty() {
+            let named = overrides.cases.is_some() || problem.config.cases.is_some();
+            let usual =
+                USUAL_FOLDERS.map(|name| format!("{}/", shown(&problem.config.root.join(name))));
+            let places = if named { shown(&problem.cases_folder) } else { usual.join(", ") };
+            let strays = problem.leftovers.messages().into_iter().map(|line| format!("\n{line}"));
+            bail!(
+                "no cases found in {places}\nA case is a pair of files such as 1.in and 1.out, or \
+                 input1.txt and output1.txt. Name another folder with --cases, or start a \
+                 problem with `judge init`.{}",
+                strays.collect::<String>()
+            );
+        }
+        Ok(problem)
+    }
+
+    /// [`Problem::load`] for commands that make their own inputs.
+    pub fn load_even_if_empty(overrides: &Overrides) -> Result<Self> {
+        let mut config = Config::find(overrides.config.as_deref())?;
+        config.limits.time = overrides.time.or(config.limits.time);
+        config.limits.memory = overrides.memory.or(config.limits.memory);
+        config.limits.output = overrides.output.or(config.limits.output);
+        let (cases_folder, found) = find_cases(&config, overrides.cases.as_deref())?;
+        Self::assemble(config, overrides, cases_folder, found)
+    }
+
+    /// A plain problem with no cases, and only the languages and build settings of `config`.
+    pub fn without_cases(config: Option<&Path>) -> Result<Self> {
+        let Config { root, path, build, languages, sandbox, .. } = Config::find(config)?;
+        let folder = root.join(USUAL_FOLDERS[0]);
+        let config = Config { root, path, build, languages, sandbox, ..Config::default() };
+        Self::assemble(config, &Overrides::default(), folder, discover::Found::default())
+    }
+
+    fn assemble(
+        config: Config,
+        overrides: &Overrides,
+        cases_folder: PathBuf,
+        found: discover::Found,
+    ) -> Result<Self> {
+        let mut cases = found.cases;
+        groups::mark_samples(&mut cases, config.samples.as_ref())?;
+        let mut groups = groups::assign(&mut cases, &config.group)?;
+        let filtered_out = groups::filter(&mut cases, &mut groups, &overrides.filters)?;
+        let folder_name = config.root.file_name().unwrap_or_default().to_string_lossy();
+        Ok(Self {
+            name: config.name.clone().unwrap_or_else(|| folder_name.into_owned()),
+            limits: config.limits.resolved(),
+            check: checking::resolve(&config, overrides)?,
+            io: config.io.resolved()?,
+            leftovers: found.leftovers,
+            linked: found.linked,
+            cases_folder,
+            cases,
+            filtered_out,
+            groups,
+            config,
+        })
+    }
+
+    /// The limits on a case whose expected output has this size. Unless the output limit is set,
+    /// it grows so that the right answer always fits.
+    pub fn limits_for(&self, answer: Size) -> Limits {
+        let (mut limits, set) = (self.limits, &self.config.limits);
+        if set.output.is_none() {
+            limits.output = limits.output.max(Size(answer.0.saturating_mul(2)));
+        }
+        if set.disk.is_none() {
+            limits.disk = limits.disk.max(Size(limits.output.0.saturating_mul(2)));
+        }
+        limits
+    }
+
+    /// Whether a case without an expected output can still be judged.
+    pub fn is_interactive(&self) -> bool {
+        matches!(self.check, Check::Program(Checker { interactive: true, .. }))
+    }
+
+    /// Whether `path` is a case's file, or a folder among the cases that holds one.
+    pub fn is_case_data(&self, path: &Path) -> bool {
+        let (Ok(path), Ok(folder)) = (path.canonicalize(), self.cases_folder.canonicalize()) else {
+            return false;
+        };
+        let mut files = self.cases.iter().chain(&self.filtered_out).flat_map(Case::files);
+        self.linked.iter().any(|linked| path.starts_with(linked))
+            || path.strip_prefix(folder).is_ok_and(|inner| {
+                let inner = self.cases_folder.join(inner);
+                files.any(|file| file.starts_with(&inner))
+            })
+    }
+}
+
+fn find_cases(config: &Config, flag: Option<&Path>) -> Result<(PathBuf, discover::Found)> {
+    let named = flag.map(std::path::absolute).transpose()?;
+    if let Some(folder) =
+        named.or_else(|| config.cases.as_ref().map(|cases| config.root.join(cases)))
+    {
+        ensure!(folder.is_dir(), "no cases found: {} is not a folder", shown(&folder));
+        return Ok((folder.clone(), discover::discover(&folder)?));
+    }
+    let mut first = None;
+    for folder in USUAL_FOLDERS
+        .map(|name| config.root.join(name))
+        .into_iter()
+        .filter(|folder| folder.is_dir())
+    {
+        let found = discover::discover(&folder)?;
+        if !found.cases.is_empty() {
+            return Ok((folder, found));
+        }
+        first.get_or_insert((folder, found));
+    }
+    Ok(first.unwrap_or_else(|| (config.root.join(USUAL_FOLDERS[0]), discover::Found::default())))
+}
