@@ -17,6 +17,9 @@ pub mod cli;
 
 mod report;
 
+mod grade;
+mod verify;
+
 mod judge;
 
 mod build;

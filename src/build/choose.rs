@@ -28,18 +28,20 @@ pub struct Preference {
 }
 
 impl Preference {
+    /// Whether `--pick` matches the file's path or its name.
+    pub fn is_picked(&self, path: &str) -> bool {
+        let name = path.rsplit('/').next().unwrap_or(path);
+        self.pick.as_ref().is_some_and(|pick| pick.matches(path) || pick.matches(name))
+    }
+
     /// The rules in order, each with whether `name` meets it.
     fn merits(&self, name: &str) -> [(bool, &'static str); 5] {
         let lower = name.to_lowercase();
         let stem = stem(&lower);
-        let file = name.rsplit('/').next().unwrap_or(name);
         let is_aside =
             lower.split(|sign: char| !sign.is_alphabetic()).any(|word| SIDE_WORDS.contains(&word));
         [
-            (
-                self.pick.as_ref().is_some_and(|pick| pick.matches(name) || pick.matches(file)),
-                "it matches --pick",
-            ),
+            (self.is_picked(name), "it matches --pick"),
             (!is_aside, "the others are named like tests or drafts"),
             (stem == self.problem.to_lowercase(), "it is named after the problem"),
             (USUAL_NAMES.contains(&stem), "it is named main or solution"),
@@ -133,5 +135,5 @@ pub fn choose(
             || (language.compiles(&file.name) && (language.entry.is_none() || !is_foreign))
     });
     files.sort_by_key(|file| (file.name != main, file.name.clone()));
-    Some(Sources { language, files, choice })
+    Some(Sources { language, files, choice, folder: None })
 }

@@ -22,6 +22,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::files::Digest;
 use crate::model::{Limits, Size};
@@ -99,6 +101,19 @@ impl<'a> Builder<'a> {
             &self.problem.config.sandbox.read,
         );
         Ok(Digest::of(&(self.key(kit, sources), running)))
+    }
+
+    /// What `work` gave the last time that it was done under `key`.
+    pub fn remembered<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Digest,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        Ok(self
+            .cache
+            .get(key)
+            .map_or_else(|| self.cache.put(key, work()?, "".as_ref(), &[]), Ok)?
+            .facts)
     }
 
     /// The compiler or interpreter of `language`.

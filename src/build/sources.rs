@@ -1,6 +1,6 @@
 //! The source files of one program, read into memory.
 
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -55,13 +55,15 @@ pub struct Sources {
     pub files: Vec<SourceText>,
     /// If there were other programs beside it: how it was chosen.
     pub choice: Option<String>,
+    /// The folder that the files were read from, if they were on disk.
+    pub folder: Option<PathBuf>,
 }
 
 impl Sources {
     /// A program of one file.
     pub fn single(language: &Arc<Language>, name: &str, text: &str) -> Self {
         let main = SourceText { name: name.to_owned(), text: text.to_owned() };
-        Self { language: language.clone(), files: vec![main], choice: None }
+        Self { language: language.clone(), files: vec![main], choice: None, folder: None }
     }
 
     /// The file at `path`, with the headers beside it that it includes.
@@ -94,7 +96,12 @@ impl Sources {
             }
             scanned += 1;
         }
-        Ok(Self { language: language.clone(), files, choice: None })
+        Ok(Self {
+            language: language.clone(),
+            files,
+            choice: None,
+            folder: Some(folder.to_owned()),
+        })
     }
 
     /// Stands for what the program is, whatever its files are called.
@@ -127,7 +134,7 @@ pub(super) fn beside(name: &str, import: &str) -> Option<String> {
 
 fn may_follow(path: &Path, folder: &Path, author: Author) -> bool {
     // A link that changes the ending could pass a case's file off as a source.
-    let stays_inside = |(real, folder): (std::path::PathBuf, std::path::PathBuf)| {
+    let stays_inside = |(real, folder): (PathBuf, PathBuf)| {
         real.starts_with(folder) && files::extension(real) == files::extension(path)
     };
     author == Author::Setter

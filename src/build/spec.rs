@@ -93,7 +93,9 @@ impl Spec {
         }
         let preference = Preference { pick: None, problem: problem.name.clone() };
         match choose(sources::in_folder(path, languages, author)?, languages, &preference) {
-            Some(sources) => Ok(Self::Sources(sources)),
+            Some(sources) => {
+                Ok(Self::Sources(Sources { folder: Some(path.to_owned()), ..sources }))
+            }
             None => bail!("{} holds no source file ({})", shown(path), languages.endings()),
         }
     }
@@ -103,19 +105,36 @@ impl Spec {
         if let Self::Sources(sources) = self { Some(sources) } else { None }
     }
 
+    /// The files on disk that it is made of.
+    pub fn files(&self) -> Vec<PathBuf> {
+        match self {
+            Self::Builtin => Vec::new(),
+            Self::Executable(path) => vec![path.clone()],
+            Self::Sources(Sources { folder, files, .. }) => folder
+                .iter()
+                .flat_map(|folder| files.iter().map(|file| folder.join(&file.name)))
+                .collect(),
+            Self::Command(line, base) => super::command::words(line)
+                .into_iter()
+                .map(|word| base.join(word.text))
+                .filter(|path| path.is_file())
+                .collect(),
+        }
+    }
+
     /// Stands for the program's own content, on any machine.
     pub fn digest(&self) -> Digest {
-        let content = |path: &Path| std::fs::File::open(path).and_then(Digest::of_reader).ok();
+        let contents = || -> Vec<_> {
+            self.files()
+                .iter()
+                .map(|path| std::fs::File::open(path).and_then(Digest::of_reader).ok())
+                .collect()
+        };
         match self {
             Self::Builtin => Digest::of(env!("CARGO_PKG_VERSION")),
-            Self::Executable(path) => Digest::of(&content(path)),
             Self::Sources(sources) => sources.digest(),
-            Self::Command(line, base) => {
-                let files = super::command::words(line)
-                    .into_iter()
-                    .map(|word| content(&base.join(word.text)));
-                Digest::of(&(line, files.collect::<Vec<_>>()))
-            }
+            Self::Executable(_) => Digest::of(&contents()),
+            Self::Command(line, _) => Digest::of(&(line, contents())),
         }
     }
 }

@@ -39,7 +39,7 @@ impl Toolchain {
     /// The first of the language's tools that is installed and answers its probe.
     pub(super) fn find(language: &Language, root: &Path, cache: &Cache) -> Result<Self> {
         let on_path = |name: &String| {
-            which::which_in_all(name, std::env::var_os("PATH"), root.to_owned())
+            which::which_in_all(name, std::env::var_os("PATH"), root)
                 .into_iter()
                 .flatten()
                 .collect::<Vec<_>>()

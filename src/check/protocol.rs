@@ -79,14 +79,17 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Finding {
         // Wrong answer, presentation error, text after the answer, output that ends too soon.
         (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) => wrong(),
         (Protocol::Testlib, 3) => failed("reported its own failure".to_owned()),
-        (Protocol::Testlib, 7) => {
-            scored(said.strip_prefix("points").unwrap_or_default(), checker.max_points)
+        (Protocol::Testlib, 7) => scored(
+            said.strip_prefix("points").unwrap_or_default(),
+            checker.max_points.unwrap_or(1.0),
+        ),
+        (Protocol::Kattis, 42) => {
+            match (&reply.share, reply.points.as_ref().zip(checker.max_points)) {
+                (Some(share), _) => scored(share, 1.0),
+                (None, Some((points, most))) => scored(points, most),
+                (None, None) => Finding::Right,
+            }
         }
-        (Protocol::Kattis, 42) => match (&reply.share, &reply.points) {
-            (Some(share), _) => scored(share, 1.0),
-            (None, Some(points)) => scored(points, checker.max_points),
-            (None, None) => Finding::Right,
-        },
         (Protocol::Testlib, status) => {
             failed(format!("exited with {status}, which testlib does not define"))
         }

@@ -1,11 +1,21 @@
 //! The command line: one file a command, and the exit status.
 
+mod answers;
+mod completions;
+mod counterexamples;
 mod doctor;
 mod generate;
+mod grade;
+mod init;
 mod options;
+mod play;
+mod report;
 mod run;
 mod session;
 mod solve;
+mod stress;
+mod verify;
+mod watch;
 
 use std::ffi::OsString;
 use std::io::{IsTerminal, Write};
@@ -41,9 +51,17 @@ Exit status: 0 all is well; 1 the solver failed, or something was found; 2 the s
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Grade(grade::Args),
+    Verify(verify::Args),
+    Answers(answers::Args),
+    Stress(stress::Args),
+    Report(report::Args),
     Solve(solve::Args),
     Gen(generate::Args),
+    Play(play::Args),
+    Init(init::Args),
     Doctor(doctor::Args),
+    Completions(completions::Args),
 }
 
 /// How a command ended.
@@ -70,7 +88,7 @@ pub fn main() -> ExitCode {
         }
         _ => dispatch(parse(arguments)),
     };
-    ExitCode::from(result.unwrap_or_else(|error| report(&error)) as u8)
+    ExitCode::from(result.unwrap_or_else(|error| explain(&error)) as u8)
 }
 
 /// Without a command, the arguments are those of `run`.
@@ -94,19 +112,27 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 fn dispatch(Cli { command, color }: Cli) -> Result<Status> {
     match command {
         Command::Run(args) => run::run(&args, color),
+        Command::Grade(args) => grade::run(&args, color),
+        Command::Verify(args) => verify::run(&args, color),
+        Command::Answers(args) => answers::run(&args, color),
+        Command::Stress(args) => stress::run(&args, color),
+        Command::Report(args) => report::run(&args, color),
+        Command::Init(args) => init::run(&args, color),
+        Command::Completions(args) => completions::run(&args, Cli::command()),
         Command::Solve(args) => solve::run(&args, color),
+        Command::Play(args) => play::run(&args, color),
         Command::Gen(args) => generate::run(&args),
         Command::Doctor(args) => doctor::run(&args, color),
     }
 }
 
-fn report(error: &anyhow::Error) -> Status {
+fn explain(error: &anyhow::Error) -> Status {
     let io_kind = error.downcast_ref::<std::io::Error>().map(std::io::Error::kind);
     if io_kind == Some(std::io::ErrorKind::BrokenPipe) {
         return Status::Fine;
     }
     let mut stderr = std::io::stderr();
-    if error.is::<Interrupted>() || session::was_interrupted() {
+    if error.is::<Interrupted>() || session::check_interrupt().is_err() {
         _ = writeln!(stderr, "interrupted");
         return Status::Interrupted;
     }

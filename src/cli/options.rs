@@ -1,12 +1,16 @@
 //! The options that all judging commands share.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use crate::model::{Size, Time};
+use crate::files;
+use crate::model::{Results, Size, Time};
 use crate::problem::Overrides;
 use crate::problem::config::{CheckMode, Tolerance};
+use crate::report::{json, junit};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Colour {
@@ -52,12 +56,8 @@ pub(super) struct Judging {
     /// Only the cases that match, such as 'maze/*'; may be repeated
     #[arg(long, value_name = "GLOB")]
     pub filter: Vec<String>,
-    /// Write the results as JSON; - is stdout
-    #[arg(long, value_name = "FILE")]
-    pub json: Option<PathBuf>,
-    /// Write the results as JUnit XML; - is stdout
-    #[arg(long, value_name = "FILE")]
-    pub junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub data: DataFiles,
     /// Run programs without isolation; only for ones that you trust
     #[arg(long)]
     pub no_sandbox: bool,
@@ -104,11 +104,79 @@ impl Judging {
             filters: self.filter.clone(),
         }
     }
+}
+
+/// Results for other programs.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct DataFiles {
+    /// Write the results as JSON; - is stdout
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    /// Write the results as JUnit XML; - is stdout
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+}
+
+impl DataFiles {
+    /// The files that are to be written.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.json.iter().chain(&self.junit)
+    }
 
     /// Whether standard output is taken by data.
     pub fn takes_stdout(&self) -> bool {
-        self.json.iter().chain(&self.junit).any(|path| is_stdout(path))
+        self.paths().any(|path| is_stdout(path))
     }
+
+    /// Fails before the long work if the files could not be written after it.
+    pub fn check(&self) -> Result<()> {
+        let (streams, paths): (Vec<_>, Vec<_>) = self.paths().partition(|path| is_stdout(path));
+        ensure!(streams.len() < 2, "--json and --junit cannot both go to stdout");
+        paths.into_iter().try_for_each(|path| files::check_writable(path))
+    }
+
+    pub fn write(&self, results: &Results) -> Result<()> {
+        write_to(self.json.as_ref(), |out| json::write(results, out))?;
+        write_to(self.junit.as_ref(), |out| junit::write(results, out))
+    }
+}
+
+/// Writes to the file, to standard output for `-`, or nowhere. A reader who has left is no error.
+pub(super) fn write_to(
+    path: Option<&PathBuf>,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    match path {
+        Some(path) if is_stdout(path) => {
+            let mut stdout = io::BufWriter::with_capacity(64 << 10, io::stdout().lock());
+            match fill(&mut stdout).and_then(|()| stdout.flush()) {
+                Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+                written => written.context("cannot write to stdout"),
+            }
+        }
+        Some(path) => files::replace(path, fill),
+        None => Ok(()),
+    }
+}
+
+/// The reports on a class.
+#[derive(Clone, Debug, Default, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Reports {
+    /// The folder for the reports [default: results]
+    #[arg(long, short = 'o', value_name = "DIR")]
+    pub out: Option<PathBuf>,
+    /// Show students the data of every case, not only of the samples
+    #[arg(long)]
+    pub reveal: bool,
+    /// Moodle's grading worksheet, to be filled in as moodle.csv
+    #[arg(long, value_name = "FILE")]
+    pub worksheet: Option<PathBuf>,
+}
+
+impl Reports {
+    pub const USUAL_FOLDER: &str = "results";
 }
 
 /// Which program is meant.

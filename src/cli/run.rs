@@ -1,14 +1,20 @@
 //! `judge run`.
 
+use std::path::PathBuf;
+
 use anyhow::Result;
+use colored::Colorize;
 
 use super::Status;
 use super::options::{Colour, Judging, SolverChoice};
-use super::session::Session;
+use super::session::{Session, check_interrupt};
+use super::watch::Watch;
+use crate::build::Spec;
 use crate::judge::{Patience, Tally};
 use crate::model::text::count;
 use crate::model::{Results, Submission, Verdict};
-use crate::problem::Patterns;
+use crate::problem::config::FILE_NAME;
+use crate::problem::{Patterns, Problem};
 use crate::report::console::Console;
 use crate::report::failure;
 use crate::report::table::{self, Table};
@@ -16,7 +22,7 @@ use crate::report::table::{self, Table};
 const FAILURES_SHOWN: usize = 3;
 
 /// Judge one solver and print the verdict table
-#[derive(Clone, Debug, clap::Args)]
+#[derive(Clone, Debug, Default, clap::Args)]
 #[command(after_help = "Examples:
   judge run hw.cpp
   judge run ./a.out --cases tests --time-limit 2s
@@ -27,6 +33,9 @@ pub(super) struct Args {
     /// Stop at the first case that fails
     #[arg(long)]
     fail_fast: bool,
+    /// Judge again whenever the cases, the solver or judge.toml change
+    #[arg(long)]
+    watch: bool,
     /// Show every row of a long table, and every failure in full
     #[arg(long)]
     all: bool,
@@ -35,15 +44,68 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
-    run_once(args, &Session::open(&args.judging)?, colour)
+    if !args.watch {
+        return run_once(args, &Session::open(&args.judging)?, colour);
+    }
+    let ignored: Vec<_> =
+        args.judging.data.paths().map(std::path::absolute).collect::<Result<_, _>>()?;
+    let mut watched = Vec::new();
+    loop {
+        // A file that is half saved or a folder that is still empty is no reason to stop watching.
+        let problem = Problem::load_even_if_empty(&args.judging.overrides());
+        match problem.and_then(|problem| Session::new(&args.judging, problem)) {
+            Ok(session) => watched = inputs_of(args, &session),
+            Err(error) if watched.is_empty() => return Err(error),
+            Err(_) => {}
+        }
+        let watch = Watch::new(watched.clone(), ignored.clone());
+        if let Err(error) =
+            Session::open(&args.judging).and_then(|session| run_once(args, &session, colour))
+        {
+            check_interrupt()?;
+            super::explain(&error);
+        }
+        let mut console = Console::new(args.judging.data.takes_stdout(), colour.forced());
+        console.line(format!("\n{}\n", "Watching for changes; Ctrl-C stops.".dimmed()));
+        console.flush();
+        watch.wait()?;
+    }
+}
+
+/// Judges the reference, for the sake of the files that `options` ask for.
+pub(super) fn judge_reference(options: &Judging, colour: Colour) -> Result<Status> {
+    run(&Args { judging: options.clone(), ..Args::default() }, colour)
+}
+
+/// All the files and folders that a run depends on.
+fn inputs_of(args: &Args, session: &Session) -> Vec<PathBuf> {
+    let (problem, config) = (&session.problem, &session.problem.config);
+    let mut paths = vec![
+        problem.cases_folder.clone(),
+        config.path.clone().unwrap_or_else(|| config.root.join(FILE_NAME)),
+    ];
+    let checker = config
+        .check
+        .program
+        .as_ref()
+        .map(|checker| Spec::of_setting(checker, problem, &session.languages));
+    paths.extend(
+        checker
+            .into_iter()
+            .chain([session.solver(&args.solver).map(|(_, spec)| spec)])
+            .flatten()
+            .flat_map(|spec| spec.files()),
+    );
+    paths.extend(args.solver.solver.iter().flat_map(std::path::absolute));
+    paths
 }
 
 fn run_once(args: &Args, session: &Session, colour: Colour) -> Result<Status> {
     let (name, spec) = session.solver(&args.solver)?;
-    let mut console = session.console(colour);
+    let mut console = session.console(colour, false);
     let cases = &session.problem.cases;
     let mut pool = session.pool(cases.len())?;
-    let judge = session.judge(&mut pool)?;
+    let judge = session.timed_judge(&mut pool, &mut console)?;
     let setup = session.setup(&judge, &pool);
     console.line(table::heading(&name, &setup, cases.len()));
     console.line("");
@@ -79,7 +141,7 @@ fn run_once(args: &Args, session: &Session, colour: Colour) -> Result<Status> {
         if args.all { usize::MAX } else { FAILURES_SHOWN },
     );
     console.flush();
-    session.write(&results)?;
+    args.judging.data.write(&results)?;
     Ok(status_of(submission))
 }
 

@@ -1,25 +1,23 @@
 //! What every judging command sets up first, and writes last.
 
 use std::collections::HashSet;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock};
 
-use anyhow::{Context, Result};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+use anyhow::Result;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
-use super::options::{Colour, Judging, SolverChoice, is_stdout};
-use crate::build::{BUILTIN, Languages, Spec, cache_folder};
-use crate::files::{self, unix_text};
+use super::options::{Colour, Judging, SolverChoice};
+use crate::build::{Languages, Spec, cache_folder};
+use crate::files::unix_text;
 use crate::judge::{Judge, Pool, read_start};
 use crate::model::text::{excerpt, some_of};
 use crate::model::{CaseInfo, Results, Setup, Size, Submission};
 use crate::problem::{Case, Problem};
 use crate::report::console::Console;
-use crate::report::{json, junit};
-use crate::sandbox::{Policy, Secrets};
-use crate::sokoban::draw;
+use crate::sandbox::{Interrupted, Policy, Secrets};
+use crate::verify;
 
 /// An input up to this size is shown whole.
 const INPUT_LINES: usize = 24;
@@ -29,7 +27,7 @@ const MOST_INPUTS: usize = 2000;
 
 static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
+    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
         // A second signal ends the judge at once; its helpers clean up after it.
         _ = signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone());
         _ = signal_hook::flag::register(signal, flag.clone());
@@ -37,8 +35,9 @@ static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     flag
 });
 
-pub(super) fn was_interrupted() -> bool {
-    INTERRUPT.load(Ordering::Relaxed)
+/// Fails once the user has asked the judge to stop.
+pub(super) fn check_interrupt() -> Result<()> {
+    if INTERRUPT.load(Ordering::Relaxed) { Err(Interrupted.into()) } else { Ok(()) }
 }
 
 pub(super) struct Session {
@@ -54,24 +53,19 @@ impl Session {
     }
 
     pub fn new(options: &Judging, problem: Problem) -> Result<Self> {
-        options
-            .json
-            .iter()
-            .chain(&options.junit)
-            .filter(|path| !is_stdout(path))
-            .try_for_each(|path| files::check_writable(path))?;
+        options.data.check()?;
         let config = &problem.config;
         let mut secrets = Secrets::default();
-        let solutions = config.solutions.iter().map(|folder| config.root.join(folder));
+
         let always = [problem.cases_folder.clone()]
             .into_iter()
             .chain(problem.linked.clone())
-            .chain(solutions)
+            .chain(problem.solutions_folder())
             .chain(cache_folder());
         always.for_each(|path| secrets.hide(&path));
-        let near = std::env::home_dir()
-            .into_iter()
-            .chain(config.path.as_ref().map(|_| config.root.clone()));
+        let near = std::env::home_dir().into_iter().chain(
+            (config.path.is_some() || problem.package.is_some()).then(|| config.root.clone()),
+        );
         near.for_each(|path| secrets.hide_unless_named(&path));
         Ok(Self { options: options.clone(), languages: Languages::new(config)?, problem, secrets })
     }
@@ -82,11 +76,21 @@ impl Session {
     }
 
     /// A console that has said what is odd about the cases.
-    pub fn console(&self, colour: Colour) -> Console {
-        let mut console = Console::new(self.options.takes_stdout(), colour.forced());
+    pub fn console(&self, colour: Colour, is_stdout_taken: bool) -> Console {
+        let mut console =
+            Console::new(is_stdout_taken || self.options.data.takes_stdout(), colour.forced());
         self.problem.leftovers.messages().iter().for_each(|message| console.warn(message));
-        let mut ungrouped =
-            self.problem.cases.iter().filter(|case| case.group.is_none()).peekable();
+        self.problem
+            .package
+            .iter()
+            .flat_map(|package| &package.passed_over)
+            .for_each(|what| console.warn(format!("not supported, and passed over: {what}")));
+        let mut ungrouped = self
+            .problem
+            .cases
+            .iter()
+            .filter(|case| case.group.is_none() && !case.sample)
+            .peekable();
         if ungrouped.peek().is_some() {
             console.warn(format!(
                 "in no [[group]], and so worth no points: {}",
@@ -114,10 +118,19 @@ impl Session {
         Judge::new(&self.problem, &self.languages, pool)
     }
 
+    /// A judge whose time limit is settled, even for a package that states none.
+    pub fn timed_judge(&self, pool: &mut Pool, console: &mut Console) -> Result<Judge<'_>> {
+        let mut judge = self.judge(pool)?;
+        verify::settle_time_limit(&mut judge, pool, &mut |done, total| {
+            console.progress(done, total, "cases, to find the time limit")
+        })?;
+        console.end_progress();
+        Ok(judge)
+    }
+
     /// The reference's name and program.
     pub fn reference(&self) -> Result<(String, Spec)> {
-        let name = self.problem.config.reference.as_deref().unwrap_or(BUILTIN);
-        Ok((name.to_owned(), Spec::of_setting(name, &self.problem, &self.languages)?))
+        verify::reference(&self.problem, &self.languages)
     }
 
     /// The chosen solver's name and program.
@@ -141,7 +154,7 @@ impl Session {
             memory_limit_kib: self.problem.limits.memory.0 >> 10,
             check: self.problem.check.to_string(),
             isolation: pool.isolation().to_string(),
-            fingerprint: String::new(),
+            ..Setup::default()
         }
     }
 
@@ -153,7 +166,7 @@ impl Session {
         let cases = self.problem.cases.iter().map(|case| {
             let shows_input = failed.contains(&case.name) && (room > 0 || case.sample);
             room = room.saturating_sub(usize::from(shows_input));
-            self.describe(case, shows_input)
+            describe(case, shows_input.then_some((INPUT_LINES, INPUT_WIDTH)))
         });
         let cases = cases.collect();
         Results {
@@ -166,51 +179,28 @@ impl Session {
         }
     }
 
-    pub fn describe(&self, case: &Case, shows_input: bool) -> CaseInfo {
-        let input = || {
-            let (start, is_all) =
-                read_start(&mut unix_text(case.input.open().ok()?.0), Size::kib(32)).ok()?;
-            let figure = super::solve::parse_board(&start[..])
-                .ok()
-                .filter(|_| is_all)
-                .as_ref()
-                .and_then(draw::figure);
-            Some((excerpt(&start, is_all, INPUT_LINES, INPUT_WIDTH), figure))
-        };
-        let (input, figure) = shows_input.then(input).flatten().unzip();
-        CaseInfo {
-            name: case.name.to_string(),
-            sample: case.sample,
-            group: case.group,
-            input,
-            figure: figure.flatten(),
-        }
-    }
-
-    /// Writes the files that `--json` and `--junit` ask for.
-    pub fn write(&self, results: &Results) -> Result<()> {
-        write_to(self.options.json.as_ref(), |out| json::write(results, out))?;
-        write_to(self.options.junit.as_ref(), |out| junit::write(results, out))
+    /// A case that is not among the problem's, with as much of its input as anyone would read.
+    pub fn describe_in_full(&self, case: &Case) -> CaseInfo {
+        describe(case, Some((400, 400)))
     }
 }
 
-/// Writes to the file, to standard output for `-`, or nowhere. A reader who has left is no error.
-pub(super) fn write_to(
-    path: Option<&PathBuf>,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> Result<()> {
-    match path {
-        Some(path) if is_stdout(path) => {
-            let mut bytes = Vec::new();
-            fill(&mut bytes)?;
-            let written = io::stdout().write_all(&bytes).and_then(|()| io::stdout().flush());
-            written
-                .or_else(|error| {
-                    if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) }
-                })
-                .context("cannot write to stdout")
-        }
-        Some(path) => files::replace(path, fill),
-        None => Ok(()),
+/// `room` is the most lines and columns of the input to keep.
+fn describe(case: &Case, room: Option<(usize, usize)>) -> CaseInfo {
+    let input = room.and_then(|(lines, columns)| {
+        let (start, is_all) =
+            read_start(&mut unix_text(case.input.open().ok()?.0), Size::kib(32)).ok()?;
+        Some((
+            excerpt(&start, is_all, lines, columns),
+            is_all.then(|| verify::boards::figure(&start)).flatten(),
+        ))
+    });
+    let (input, figure) = input.unzip();
+    CaseInfo {
+        name: case.name.to_string(),
+        sample: case.sample,
+        group: case.group,
+        input,
+        figure: figure.flatten(),
     }
 }

@@ -1,17 +1,17 @@
 //! `judge solve`.
 
 use std::fs::File;
-use std::io::{self, BufReader, BufWriter, Read, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 
 use super::Status;
-use super::options::Colour;
-use super::session::write_to;
-use crate::files::{self, shown, unix_text};
+use super::options::{Colour, is_stdout, write_to};
+use crate::files::{self, shown};
 use crate::report::console::choose_colours;
 use crate::sokoban::{self, Board, draw, explain, oracle, solution};
+use crate::verify::boards;
 
 const TREE_NODES: u32 = 500;
 
@@ -53,17 +53,13 @@ pub(super) struct Args {
     oracle: bool,
 }
 
-pub(super) fn parse_board(reader: impl Read) -> Result<Board, sokoban::BoardError> {
-    Board::read(BufReader::with_capacity(64 << 10, unix_text(reader)))
-}
-
 fn read_board(path: Option<&Path>) -> Result<Board> {
     match path.filter(|path| *path != "-") {
         Some(path) => {
-            parse_board(File::open(path).with_context(|| format!("cannot read {}", shown(path)))?)
+            boards::parse(File::open(path).with_context(|| format!("cannot read {}", shown(path)))?)
                 .with_context(|| shown(path))
         }
-        None => parse_board(io::stdin()).context("stdin"),
+        None => boards::parse(io::stdin()).context("stdin"),
     }
 }
 
@@ -88,7 +84,7 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let answer = board.spelling().answer(pushes, args.no_solution.as_deref());
     match args.output.as_deref().or(args.files.then_some("output.txt".as_ref())) {
         Some(path) => files::replace(path, |out| writeln!(out, "{answer}"))?,
-        None if args.tree.as_deref().is_some_and(super::options::is_stdout) => {}
+        None if args.tree.as_deref().is_some_and(is_stdout) => {}
         None => writeln!(stdout, "{answer}")?,
     }
     if let Some(moves) = moves.filter(|_| args.path) {

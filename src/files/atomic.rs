@@ -8,6 +8,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+const DRAFT: &str = ".judge-draft-";
+
 /// Replaces `path` with what `fill` writes. A link is followed, and a device or pipe is written to.
 pub fn replace(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let written = match fs::metadata(path) {
@@ -39,6 +41,14 @@ pub fn create_new(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<(
         .with_context(|| format!("cannot create {}", super::shown(path)))
 }
 
+/// Removes what a judge that was killed while writing left in `folder`.
+pub fn remove_drafts(folder: &Path) {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
+        .for_each(|draft| _ = fs::remove_file(draft.path()));
+}
+
 fn draft(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
@@ -47,7 +57,7 @@ fn draft(
         path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(".".as_ref());
     fs::create_dir_all(folder)?;
     let draft = tempfile::Builder::new()
-        .prefix(".judge-")
+        .prefix(DRAFT)
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)?;
     if let Ok(old) = fs::metadata(path) {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 
 use serde::{Deserialize, Serialize};
 
@@ -62,5 +62,30 @@ impl TryFrom<String> for Digest {
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
         u128::from_str_radix(&text, 16).map(Self)
+    }
+}
+
+/// Hashes what passes through it, as [`Digest::of_reader`] would.
+pub struct DigestWriter<W>(W, blake3::Hasher);
+
+impl<W: Write> DigestWriter<W> {
+    /// Passes all on to `inner`.
+    pub fn new(inner: W) -> Self {
+        Self(inner, blake3::Hasher::new())
+    }
+
+    /// Of all that was written.
+    pub fn digest(&self) -> Digest {
+        Digest::from(&self.1)
+    }
+}
+
+impl<W: Write> Write for DigestWriter<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes).inspect(|&count| _ = self.1.update(&bytes[..count]))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
     }
 }

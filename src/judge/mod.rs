@@ -8,6 +8,7 @@ mod run;
 mod schedule;
 mod score;
 
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail};
@@ -15,7 +16,8 @@ use anyhow::{Context, Result, bail};
 use crate::build::{Builder, Built, Languages, Program, Spec};
 use crate::files::Digest;
 use crate::model::{Limits, Size};
-use crate::problem::{Check, Problem};
+use crate::problem::config::Way;
+use crate::problem::{Check, Io, Problem};
 use crate::sandbox::Slot;
 pub use pool::{Pool, Worker};
 pub use rule::trouble;
@@ -73,6 +75,30 @@ impl<'a> Judge<'a> {
     /// A solver's limits on a case whose expected output has this size.
     pub fn limits(&self, program: &Program, answer: Size) -> Limits {
         program.scaled(self.problem.limits_for(answer).with_cpu(self.time))
+    }
+
+    /// How `spec` gets its input. Contest programs in the manner of LemonLime read `NAME.in` and
+    /// write `NAME.out` beside `NAME.cpp`; unless `[io]` says otherwise, those names work too.
+    pub fn io_for(&self, spec: &Spec) -> Io {
+        let (mut io, set) = (self.problem.io.clone(), &self.problem.config.io);
+        let main = spec
+            .sources()
+            .map(|sources| &sources.files[0])
+            .filter(|_| io.way == Way::Both && set.input.is_none() && set.output.is_none());
+        if let Some((main, stem)) =
+            main.and_then(|main| Some((main, Path::new(&main.name).file_stem()?.to_str()?)))
+        {
+            for stem in [stem, &self.problem.name].into_iter().filter(|stem| !stem.contains('/')) {
+                let is_named = ['"', '\'']
+                    .iter()
+                    .any(|quote| main.text.contains(&format!("{quote}{stem}.in{quote}")));
+                if is_named && io.inputs.len() == 1 {
+                    io.inputs.push(format!("{stem}.in"));
+                    io.outputs.insert(0, format!("{stem}.out"));
+                }
+            }
+        }
+        io
     }
 
     /// Stands for all that decides a verdict, apart from the program and the case.

@@ -85,7 +85,7 @@ impl Judge<'_> {
                 Ok(Some(Finding::Unknown(excerpt(&start, is_all, STDERR_LINES, SHOWN_WIDTH).text)))
             })?,
             (&Check::Compare(rule), Some(expected)) => solve(&mut |output| {
-                let rule = case.rules.as_ref().and_then(|rules| rules.comparison).unwrap_or(rule);
+                let rule = case.comparison(rule);
                 let (expected, _) = answer.take().map_or_else(|| expected.open(), Ok)?;
                 Ok(Some(
                     check::compare(rule, expected, output)

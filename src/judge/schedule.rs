@@ -33,7 +33,7 @@ pub struct Entry<'a> {
     /// The program.
     pub spec: &'a Spec,
     /// Its way of input and output.
-    pub io: &'a Io,
+    pub io: Io,
     /// The indices of the cases to run, in order.
     pub cases: Vec<usize>,
     /// When to stop.
@@ -85,7 +85,7 @@ impl Judge<'_> {
     pub fn entry<'e>(&'e self, spec: &'e Spec, patience: Patience) -> Entry<'e> {
         Entry {
             spec,
-            io: &self.problem.io,
+            io: self.io_for(spec),
             cases: (0..self.problem.cases.len()).collect(),
             patience,
         }
@@ -203,7 +203,7 @@ impl Schedule<'_> {
         program: &Program,
         case: usize,
     ) -> Result<CaseResult> {
-        let Entry { io, patience, .. } = self.entries[entry];
+        let Entry { ref io, patience, .. } = self.entries[entry];
         let mut judge = || {
             self.judge.judge_case(worker, Solver { program, io }, &self.judge.problem.cases[case])
         };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Event;
 use crate::build::Spec;
-use crate::model::{CaseResult, Points, Scoring, Submission, Verdict};
+use crate::model::{CaseResult, Points, Submission, Verdict, shares};
 use crate::problem::Problem;
 
 /// What came of building a program.
@@ -50,20 +50,10 @@ impl Tally {
 
     /// A case that did not run earns nothing.
     fn score(&self, problem: &Problem) -> Points {
-        let mut credits = vec![Vec::new(); problem.groups.len()];
-        for (case, result) in problem.cases.iter().zip(&self.cases) {
-            if let Some(group) = case.group {
-                credits[group].push(result.as_ref().map_or(0.0, CaseResult::credit));
-            }
-        }
-        let earned = problem.groups.iter().zip(credits).map(|(group, credits)| {
-            group.points.0
-                * match group.scoring {
-                    Scoring::Sum => credits.iter().sum::<f64>() / credits.len().max(1) as f64,
-                    Scoring::All => credits.into_iter().fold(1.0, f64::min),
-                }
-        });
-        Points(earned.sum()).tidy()
+        let credits =
+            self.cases.iter().map(|result| result.as_ref().map_or(0.0, CaseResult::credit));
+        let cases: Vec<_> = problem.cases.iter().map(|case| case.group).zip(credits).collect();
+        Points(shares(&problem.groups, &cases).iter().map(|(earned, _)| earned.0).sum()).tidy()
     }
 
     /// The submission that this adds up to.

@@ -52,6 +52,9 @@ pub struct Setup {
     pub check: String,
     /// The protections that held: `none`, or their names joined by `+`.
     pub isolation: String,
+    /// The course platform whose export was graded, if one was recognised.
+    #[serde(skip_serializing_if = "is_default")]
+    pub platform: String,
     /// A hash of the cases, the limits, the check and the points.
     #[serde(skip_serializing_if = "is_default")]
     pub fingerprint: String,

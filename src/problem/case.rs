@@ -76,6 +76,11 @@ impl Case {
         Self { name: name.into(), input, answer, sample: false, group: None, rules: None }
     }
 
+    /// The comparer for this case, where the problem's is `usual`.
+    pub fn comparison(&self, usual: Comparison) -> Comparison {
+        self.rules.as_ref().and_then(|rules| rules.comparison).unwrap_or(usual)
+    }
+
     /// Its files.
     pub fn files(&self) -> impl Iterator<Item = &Path> {
         [Some(&self.input), self.answer.as_ref()].into_iter().flatten().filter_map(Data::path)

@@ -1,9 +1,12 @@
 //! How a problem wants its outputs checked.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 
-use super::Overrides;
 use super::config::{CheckMode, Config, Protocol};
+use super::package::Package;
+use super::{Case, Overrides};
 
 /// How an output is compared with the expected one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -49,8 +52,8 @@ pub struct Checker {
     pub protocol: Protocol,
     /// Whether it talks to the solver.
     pub interactive: bool,
-    /// The points that it gives to a case that is fully right.
-    pub max_points: f64,
+    /// The points that it gives to a case that is fully right; `None` if its points do not count.
+    pub max_points: Option<f64>,
 }
 
 impl std::fmt::Display for Check {
@@ -68,7 +71,12 @@ impl std::fmt::Display for Check {
     }
 }
 
-pub(super) fn resolve(config: &Config, overrides: &Overrides) -> Result<Check> {
+pub(super) fn resolve(
+    config: &Config,
+    overrides: &Overrides,
+    package: Option<&Package>,
+    cases: &mut [Case],
+) -> Result<Check> {
     let (set, file) = (&config.check, config.shown_path());
     let is_overridden = overrides.mode.is_some() || overrides.tolerance.is_some();
     if let Some(program) = set.program.clone().filter(|_| !is_overridden) {
@@ -76,9 +84,19 @@ pub(super) fn resolve(config: &Config, overrides: &Overrides) -> Result<Check> {
             program,
             protocol: set.protocol.unwrap_or(Protocol::Testlib),
             interactive: set.interactive,
-            max_points: set.max_points.map_or(1.0, |points| points.0),
+            max_points: set.max_points.map(|points| points.0).or(package.is_none().then_some(1.0)),
         }));
     }
+    if let Some(package) =
+        package.filter(|_| !is_overridden && set.mode.is_none() && set.tolerance.is_none())
+    {
+        return Ok(Check::Compare(package.comparison()?));
+    }
+    // The user's comparer beats a package's flags.
+    cases
+        .iter_mut()
+        .filter_map(|case| case.rules.as_mut())
+        .for_each(|rules| Arc::make_mut(rules).comparison = None);
     ensure!(
         is_overridden || (!set.interactive && set.protocol.is_none()),
         "{file}: [check] sets `protocol` or `interactive`, but no `program`"

@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 
-use super::{Io, config_error};
+use super::{Io, config_error, package};
 use crate::files::{read_text, shown};
 use crate::model::{Limits, Scoring, Size, Time};
 
@@ -45,21 +45,31 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads the named file, or else the nearest one here or above. None at all is fine.
+    /// Reads the named file or that of the named folder, or else the nearest one here or above.
+    /// None at all is fine. The search also stops at a package.
     pub fn find(named: Option<&Path>) -> Result<Self> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
-        let path = match named {
-            Some(folder) if folder.is_dir() => Some(here.join(folder).join(FILE_NAME)),
-            Some(file) => Some(here.join(file)),
-            None => {
-                here.ancestors().map(|folder| folder.join(FILE_NAME)).find(|path| path.exists())
-            }
+        let is_problem = |folder: &&Path| {
+            [FILE_NAME, package::FILE_NAME].iter().any(|name| folder.join(name).exists())
         };
-        let Some(path) = path else { return Ok(Self { root: here, ..Self::default() }) };
+        let named = named.map(|path| {
+            path.canonicalize()
+                .with_context(|| format!("cannot read {}", shown(path)))
+                .map(|_| here.join(path))
+        });
+        let path = match named.transpose()? {
+            Some(folder) if folder.is_dir() => folder.join(FILE_NAME),
+            Some(file) if file.ends_with(package::FILE_NAME) => file.with_file_name(FILE_NAME),
+            Some(file) => file,
+            None => here.ancestors().find(is_problem).unwrap_or(&here).join(FILE_NAME),
+        };
+        let root = path.parent().unwrap_or(&here).canonicalize()?;
+        if !path.exists() {
+            return Ok(Self { root, ..Self::default() });
+        }
         let text = read_text(&path)?;
         let config =
             toml::from_str(&text).map_err(|error| config_error::explain(&path, &text, &error))?;
-        let root = path.parent().unwrap_or(&here).canonicalize()?;
         Ok(Self { root, path: Some(path), ..config })
     }
 

@@ -52,9 +52,11 @@ struct CaseFile {
     name: String,
 }
 
-pub(super) fn discover(folder: &Path) -> Result<Found> {
+/// Only the files whose path within `folder` passes `is_wanted` are looked at.
+pub(super) fn discover(folder: &Path, is_wanted: fn(&str) -> bool) -> Result<Found> {
     let mut found = Found::default();
     let mut files = walk(folder, &mut found)?;
+    files.retain(|file| is_wanted(&file.name));
     // The plainer way of pairing comes first; each later one gets what is still unpaired.
     for read in [naming::read_beside, naming::read_as_polygon, naming::read_apart] {
         files = pair(files, read, &mut found.cases)?;

@@ -71,6 +71,7 @@ pub(super) fn assign(cases: &mut [Case], groups: &[GroupConfig]) -> Result<Vec<G
             scoring: Scoring::Sum,
         }]);
     }
+    cases.iter_mut().for_each(|case| case.group = None);
     let mut infos = Vec::new();
     for (index, group) in groups.iter().enumerate() {
         let (patterns, written) = (Patterns::new(&group.cases.0, false)?, group.cases.0.join(", "));

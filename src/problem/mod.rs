@@ -7,6 +7,7 @@ mod config_error;
 mod discover;
 mod groups;
 mod naming;
+pub mod package;
 
 use std::path::{Path, PathBuf};
 
@@ -20,9 +21,10 @@ use config::{CheckMode, Config, Tolerance, Way};
 pub use discover::Leftovers;
 pub use groups::Patterns;
 pub use naming::answer_path;
+use package::Package;
 
 /// Where cases are looked for when nothing says.
-const USUAL_FOLDERS: [&str; 4] = ["cases", "test", "tests", "data"];
+pub const USUAL_FOLDERS: [&str; 4] = ["cases", "test", "tests", "data"];
 
 /// What the command line says about the problem. It beats `judge.toml`.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +60,18 @@ pub struct Io {
     pub raw_input: bool,
 }
 
+impl Io {
+    /// Standard input and output only, as generators and validators have them.
+    pub fn streams() -> Self {
+        Self {
+            way: Way::Stdio,
+            inputs: vec!["input".to_owned()],
+            outputs: Vec::new(),
+            raw_input: false,
+        }
+    }
+}
+
 /// Everything that judging needs to know.
 #[derive(Clone, Debug)]
 pub struct Problem {
@@ -83,6 +97,8 @@ pub struct Problem {
     pub check: Check,
     /// How input and output travel.
     pub io: Io,
+    /// If it is an ICPC / Kattis package, what only such a package can say.
+    pub package: Option<Package>,
 }
 
 impl Problem {
@@ -107,12 +123,32 @@ impl Problem {
 
     /// [`Problem::load`] for commands that make their own inputs.
     pub fn load_even_if_empty(overrides: &Overrides) -> Result<Self> {
-        let mut config = Config::find(overrides.config.as_deref())?;
+        // `--cases` may name a package, or its `data`.
+        let is_package = |folder: &Path| folder.join(package::FILE_NAME).is_file();
+        let flag = overrides.cases.as_deref().map(std::path::absolute).transpose()?;
+        let named_package = flag
+            .as_deref()
+            .map(|cases| cases.parent().filter(|_| cases.ends_with("data")).unwrap_or(cases))
+            .filter(|folder| is_package(folder));
+        let mut config = Config::find(overrides.config.as_deref().or(named_package))?;
         config.limits.time = overrides.time.or(config.limits.time);
         config.limits.memory = overrides.memory.or(config.limits.memory);
         config.limits.output = overrides.output.or(config.limits.output);
-        let (cases_folder, found) = find_cases(&config, overrides.cases.as_deref())?;
-        Self::assemble(config, overrides, cases_folder, found)
+        let package = (is_package(&config.root) && config.cases.is_none())
+            .then(|| Package::read(&mut config))
+            .transpose()?;
+        let (cases_folder, found) = match config.root.join("data") {
+            data if package.is_some() && (flag.is_none() || named_package.is_some()) => {
+                ensure!(
+                    data.is_dir(),
+                    "no cases found: the package has no folder {}",
+                    shown(&data)
+                );
+                (data.clone(), discover::discover(&data, package::is_case_file)?)
+            }
+            _ => find_cases(&config, flag)?,
+        };
+        Self::assemble(config, overrides, package, cases_folder, found)
     }
 
     /// A plain problem with no cases, and only the languages and build settings of `config`.
@@ -120,24 +156,38 @@ impl Problem {
         let Config { root, path, build, languages, sandbox, .. } = Config::find(config)?;
         let folder = root.join(USUAL_FOLDERS[0]);
         let config = Config { root, path, build, languages, sandbox, ..Config::default() };
-        Self::assemble(config, &Overrides::default(), folder, discover::Found::default())
+        Self::assemble(config, &Overrides::default(), None, folder, discover::Found::default())
     }
 
     fn assemble(
         config: Config,
         overrides: &Overrides,
+        mut package: Option<Package>,
         cases_folder: PathBuf,
         found: discover::Found,
     ) -> Result<Self> {
         let mut cases = found.cases;
         groups::mark_samples(&mut cases, config.samples.as_ref())?;
-        let mut groups = groups::assign(&mut cases, &config.group)?;
+        let own_groups = package
+            .as_mut()
+            .map(|package| package.read_data(&cases_folder, &mut cases))
+            .transpose()?
+            .flatten();
+        let mut groups = match own_groups.filter(|_| config.group.is_empty()) {
+            Some(groups) => groups,
+            None => groups::assign(&mut cases, &config.group)?,
+        };
+        if let Some(package) = package.as_mut().filter(|_| !config.group.is_empty()) {
+            package.unscorable = None;
+        }
+        let check = checking::resolve(&config, overrides, package.as_ref(), &mut cases)?;
         let filtered_out = groups::filter(&mut cases, &mut groups, &overrides.filters)?;
         let folder_name = config.root.file_name().unwrap_or_default().to_string_lossy();
         Ok(Self {
             name: config.name.clone().unwrap_or_else(|| folder_name.into_owned()),
             limits: config.limits.resolved(),
-            check: checking::resolve(&config, overrides)?,
+            check,
+            package,
             io: config.io.resolved()?,
             leftovers: found.leftovers,
             linked: found.linked,
@@ -162,6 +212,13 @@ impl Problem {
         limits
     }
 
+    /// The folder of solutions with known verdicts: the one that is named, or else `solutions`.
+    pub fn solutions_folder(&self) -> Option<PathBuf> {
+        let folder =
+            self.config.root.join(self.config.solutions.as_deref().unwrap_or("solutions".as_ref()));
+        Some(folder).filter(|folder| self.config.solutions.is_some() || folder.is_dir())
+    }
+
     /// Whether a case without an expected output can still be judged.
     pub fn is_interactive(&self) -> bool {
         matches!(self.check, Check::Program(Checker { interactive: true, .. }))
@@ -181,13 +238,15 @@ impl Problem {
     }
 }
 
-fn find_cases(config: &Config, flag: Option<&Path>) -> Result<(PathBuf, discover::Found)> {
-    let named = flag.map(std::path::absolute).transpose()?;
+fn find_cases(config: &Config, named: Option<PathBuf>) -> Result<(PathBuf, discover::Found)> {
     if let Some(folder) =
         named.or_else(|| config.cases.as_ref().map(|cases| config.root.join(cases)))
     {
         ensure!(folder.is_dir(), "no cases found: {} is not a folder", shown(&folder));
-        return Ok((folder.clone(), discover::discover(&folder)?));
+        return Ok((
+            folder.clone(),
+            discover::discover(&folder, |name| name != config::FILE_NAME)?,
+        ));
     }
     let mut first = None;
     for folder in USUAL_FOLDERS
@@ -195,7 +254,7 @@ fn find_cases(config: &Config, flag: Option<&Path>) -> Result<(PathBuf, discover
         .into_iter()
         .filter(|folder| folder.is_dir())
     {
-        let found = discover::discover(&folder)?;
+        let found = discover::discover(&folder, |name| name != config::FILE_NAME)?;
         if !found.cases.is_empty() {
             return Ok((folder, found));
         }

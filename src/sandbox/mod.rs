@@ -175,7 +175,7 @@ impl Sandbox {
         let stderr_end: BorrowedFd =
             if is_merged { stdout_end.as_fd() } else { stderr_end.as_fd() };
         let order = Order::Run {
-            launch: launch.clone(),
+            launch: Box::new(launch.clone()),
             limits: Limits { disk: Size(limits.disk.0 + self.folder.staged().0), ..limits },
             output_file: output_file.map(str::to_owned),
         };

@@ -40,7 +40,7 @@ pub(super) struct Ready {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order {
-    Run { launch: Launch, limits: Limits, output_file: Option<String> },
+    Run { launch: Box<Launch>, limits: Limits, output_file: Option<String> },
     Stop,
 }
 

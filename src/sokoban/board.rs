@@ -158,6 +158,10 @@ impl Grid {
         }
     }
 
+    pub fn is_free(&self, place: Place) -> bool {
+        place.row < self.rows && place.col < self.cols && self.free.get(self.cell(place))
+    }
+
     pub fn set_free(&mut self, place: Place, free: bool) {
         self.free.set(self.cell(place), free);
     }
@@ -208,9 +212,7 @@ impl Board {
 
     /// Whether `place` is on the board and not blocked.
     pub fn is_free(&self, place: Place) -> bool {
-        place.row < self.grid.rows
-            && place.col < self.grid.cols
-            && self.grid.free.get(self.grid.cell(place))
+        self.grid.is_free(place)
     }
 
     pub(super) fn tile(&self, place: Place) -> Tile {

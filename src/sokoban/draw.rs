@@ -16,7 +16,7 @@ const FIGURE: usize = 100;
 const FIGURE_MOVES: usize = 200;
 
 /// The `room` indices out of `length` that have `focus` nearest their middle.
-pub(super) fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
+pub fn window(length: usize, room: usize, focus: usize) -> Range<usize> {
     let start = focus.saturating_sub(room / 2).min(length.saturating_sub(room));
     start..length.min(start + room)
 }

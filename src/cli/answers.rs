@@ -1,0 +1,71 @@
+//! `judge answers`.
+
+use anyhow::{Result, ensure};
+
+use super::Status;
+use super::options::{Colour, Judging};
+use super::session::Session;
+use crate::build::Spec;
+use crate::files::shown;
+use crate::model::text::{count, visible, visible_lines};
+use crate::verify::answers::{self, Answers};
+
+const MOST_LISTED: usize = 20;
+
+/// Write each missing expected output from the reference
+#[derive(Clone, Debug, clap::Args)]
+#[command(after_help = "Example:\n  judge gen --seed 7 > cases/new.in && judge answers")]
+pub(super) struct Args {
+    /// Also replace the expected outputs that exist
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    judging: Judging,
+}
+
+pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
+    let session = Session::open(&args.judging)?;
+    ensure!(
+        !session.problem.is_interactive(),
+        "an interactive problem has no expected outputs to write"
+    );
+    let mut console = session.console(colour, false);
+    let wanted: Vec<_> =
+        session.problem.cases.iter().filter(|case| args.force || case.answer.is_none()).collect();
+    if wanted.is_empty() {
+        console.line("Every case has its expected output; --force writes them again.");
+        return Ok(Status::Fine);
+    }
+    let (name, reference) = session.reference()?;
+    let mut pool = session.pool(wanted.len())?;
+    let judge = session.timed_judge(&mut pool, &mut console)?;
+    let (status, lines, summary) = match answers::write(&judge, &mut pool, &reference, &wanted)? {
+        Answers::Written(paths) => {
+            let summary =
+                format!("{} written by {}.", count(paths.len(), "expected output"), visible(name));
+            (
+                Status::Fine,
+                paths.iter().map(|path| format!("wrote {}", shown(path))).collect(),
+                summary,
+            )
+        }
+        Answers::Refused(reasons) => {
+            let advice = if matches!(reference, Spec::Builtin) {
+                " For a problem other than box pushing, set reference = \"...\" in judge.toml."
+            } else {
+                ""
+            };
+            (Status::Found, reasons, format!("Nothing was written.{advice}"))
+        }
+    };
+    lines.iter().take(MOST_LISTED).for_each(|line| console.line(visible_lines(line)));
+    if lines.len() > MOST_LISTED {
+        console.line(format!("… and {} more", lines.len() - MOST_LISTED));
+    }
+    console.line(summary);
+    if args.judging.data.paths().next().is_some() && status == Status::Fine {
+        drop((console, pool));
+        super::run::judge_reference(&args.judging, colour)?;
+    }
+    Ok(status)
+}

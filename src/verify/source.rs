@@ -1,0 +1,183 @@
+//! Where fresh cases come from: a generator for the inputs and a reference for the answers.
+
+use std::io::Read;
+use std::sync::Arc;
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Validators, boards};
+use crate::build::{Program, Spec};
+use crate::files::Digest;
+use crate::judge::{Judge, Pool, Worker, trouble};
+use crate::model::text::{excerpt, visible_lines};
+use crate::model::{Limits, Size};
+use crate::problem::{Case, Data, Io};
+use crate::sandbox::Launch;
+use crate::sokoban::Spelling;
+
+enum Inputs {
+    Boards(Vec<Spelling>),
+    Generator(Program),
+}
+
+enum Answers {
+    Builtin,
+    Oracle,
+    Reference(Box<Program>, Io),
+    /// An interactor needs none.
+    Unneeded,
+}
+
+/// Makes cases that are not in the cases folder.
+pub struct Source<'a> {
+    pub(super) judge: &'a Judge<'a>,
+    /// What the answers come from, in words.
+    pub reference: String,
+    /// Stands for the generator and the reference.
+    pub digest: Digest,
+    inputs: Inputs,
+    answers: Answers,
+    validators: Validators,
+}
+
+impl<'a> Source<'a> {
+    /// Builds the problem's programs. `for_builtin` says that the built-in solver is the one
+    /// under test, so that it must not be its own reference.
+    pub fn new(judge: &'a Judge<'a>, pool: &mut Pool, for_builtin: bool) -> Result<Self> {
+        let problem = judge.problem;
+        let (mut reference, spec) = super::reference(problem, judge.languages)?;
+        let is_builtin = matches!(spec, Spec::Builtin);
+        let generator = problem
+            .config
+            .generator
+            .as_ref()
+            .map(|name| Spec::of_setting(name, problem, judge.languages))
+            .transpose()?;
+        let digest = Digest::of(&(spec.digest(), generator.as_ref().map(Spec::digest)));
+        let inputs = match (generator, boards::spellings(problem)) {
+            (Some(generator), _) => Inputs::Generator(judge.build_tool(
+                &generator,
+                "the generator",
+                &mut pool.first().main,
+            )?),
+            (None, _) if is_builtin && problem.cases.is_empty() => {
+                Inputs::Boards(vec![Spelling::Maze])
+            }
+            (None, spellings) if !spellings.is_empty() => Inputs::Boards(spellings),
+            (None, _) => bail!(
+                "the cases are not box-pushing boards, so fresh inputs need a generator\nName one in judge.toml, as generator = \"gen.py\", \
+                 and the right solver as reference = \"...\". A generator gets a seed and a size from 1 to 100 as arguments, and prints one input."
+            ),
+        };
+        let answers = match spec {
+            _ if problem.is_interactive() => Answers::Unneeded,
+            Spec::Builtin if for_builtin => {
+                reference = "the oracle".to_owned();
+                Answers::Oracle
+            }
+            Spec::Builtin => Answers::Builtin,
+            spec => Answers::Reference(
+                judge.build_solver(&spec, "the reference", &mut pool.first().main)?.into(),
+                judge.io_for(&spec),
+            ),
+        };
+        Ok(Self {
+            judge,
+            reference,
+            digest,
+            inputs,
+            answers,
+            validators: Validators::build(judge, pool)?,
+        })
+    }
+
+    /// The largest size worth trying: the oracle is slow on large boards.
+    pub(super) fn largest(&self) -> u32 {
+        if matches!(self.answers, Answers::Oracle) { 16 } else { 100 }
+    }
+
+    fn output_of(
+        &self,
+        worker: &mut Worker,
+        role: &str,
+        (launch, io, limits): (&Launch, &Io, Limits),
+        input: &Data,
+    ) -> Result<Vec<u8>> {
+        let mut keep = |output: &mut dyn Read| {
+            let mut bytes = Vec::new();
+            Ok(output.read_to_end(&mut bytes).map(|_| bytes)?)
+        };
+        let run = worker
+            .main
+            .attempt(|sandbox| self.judge.capture(sandbox, launch, io, input, limits, &mut keep))?;
+        if let Some((verdict, why)) = trouble(&run.outcome.usage, &limits) {
+            bail!("{role} gets {verdict}: {why}\n{}", visible_lines(&run.outcome.stderr));
+        }
+        Ok(run.output)
+    }
+
+    pub(super) fn input(&self, worker: &mut Worker, seed: u64, size: u32) -> Result<Arc<[u8]>> {
+        Ok(match &self.inputs {
+            Inputs::Boards(spellings) => boards::generate(spellings, seed, size).into(),
+            Inputs::Generator(program) => {
+                let launch = program.with_arguments([seed.to_string(), size.to_string()]);
+                let role = format!("the generator, given `{seed} {size}`,");
+                self.output_of(
+                    worker,
+                    &role,
+                    (&launch, &Io::streams(), self.judge.tool_limits()),
+                    &Data::Bytes(Arc::default()),
+                )?
+                .into()
+            }
+        })
+    }
+
+    /// Simpler inputs to try in place of `input`, where the judge knows how to make any.
+    pub(super) fn simplifications(&self, input: &[u8]) -> Vec<Vec<u8>> {
+        if matches!(self.inputs, Inputs::Boards(_)) {
+            boards::simplifications(input)
+        } else {
+            Vec::new()
+        }
+    }
+
+    pub(super) fn case(&self, worker: &mut Worker, input: &Arc<[u8]>) -> Result<Case> {
+        let mut case = Case::new("counterexample", Data::Bytes(input.clone()), None);
+        case.rules = self.judge.problem.cases.last().and_then(|model| model.rules.clone());
+        let answer = match &self.answers {
+            Answers::Unneeded => return Ok(case),
+            Answers::Builtin | Answers::Oracle => {
+                boards::answer(input, self.judge.problem, matches!(self.answers, Answers::Oracle))
+            }
+            Answers::Reference(program, io) => self.output_of(
+                worker,
+                "the reference",
+                (&program.launch, io, self.judge.limits(program, Size(0))),
+                &case.input,
+            ),
+        };
+        // A bad input is the likelier cause of a failing reference.
+        let answer = answer.or_else(|failure| {
+            self.check_valid(worker, &case, input)
+                .and(Err(failure
+                    .context(format!("no answer for the input\n{}\nbecause", start_of(input)))))
+        })?;
+        Ok(Case { answer: Some(Data::Bytes(answer.into())), ..case })
+    }
+
+    pub(super) fn check_valid(&self, worker: &mut Worker, case: &Case, input: &[u8]) -> Result<()> {
+        let fault = self.validators.fault(self.judge, worker, case)?;
+        ensure!(
+            fault.is_none(),
+            "the generator made an input that is {}\n{}",
+            fault.unwrap_or_default(),
+            start_of(input)
+        );
+        Ok(())
+    }
+}
+
+fn start_of(input: &[u8]) -> String {
+    excerpt(&input[..input.len().min(4096)], true, 12, 100).text
+}
