@@ -40,6 +40,7 @@ pub struct Language {
     pub(super) crash: Option<Pattern>,
     pub(super) rewrite: Option<(Pattern, String)>,
     pub(super) warm: Option<String>,
+    pub(super) plain_names: bool,
     pub(super) lenient: bool,
     pub(super) hello: Option<String>,
 }

@@ -38,6 +38,9 @@ impl Stage {
             if index == 0 || (language.compiles(&name) && !included.contains(&name)) {
                 // Compilers go by the ending, and Windows does not mind its letter case.
                 let mut path = Path::new(&name).with_extension(extension(&name));
+                if language.plain_names && (index == 0 || !name.contains("_test.")) {
+                    path.set_file_name(format!("source{index}.{}", extension(&name)));
+                }
                 if language.run.contains("{class}") {
                     let names = syntax::java_names(&file.text);
                     path = names.public.map_or(path.clone(), |class| {

@@ -19,7 +19,13 @@ const WIDTH: usize = 72;
 const CUT: &[u8] = "…".as_bytes();
 
 pub(super) fn lines(rule: Comparison, Mismatch { expected, got }: &Mismatch) -> Vec<DiffLine> {
-    let (want, have) = (lines_from(rule, expected), lines_from(rule, got));
+    // Words may be split over lines differently, and then only what follows lines up.
+    let [want_start, have_start] =
+        [expected, got].map(|window| &window.before()[window.line_start().unwrap_or(0)..]);
+    let from_difference = matches!(rule, Comparison::Tokens(_))
+        && want_start.len().min(have_start.len()) <= LEAD
+        && !is_same(rule, want_start, have_start);
+    let [want, have] = [expected, got].map(|window| lines_from(rule, window, from_difference));
     let mut diff = context(expected);
     let line = |from, window: &Window, index: usize, parts| DiffLine {
         from,
@@ -105,8 +111,8 @@ fn from_near(text: &[u8], at: usize) -> Vec<u8> {
 }
 
 /// The lines from that of the difference on. Only `exact` keeps their ends.
-fn lines_from(rule: Comparison, window: &Window) -> Vec<Vec<u8>> {
-    let start = window.line_start().unwrap_or(0);
+fn lines_from(rule: Comparison, window: &Window, from_difference: bool) -> Vec<Vec<u8>> {
+    let start = if from_difference { window.at } else { window.line_start().unwrap_or(0) };
     let mut rest = &window.bytes[start..];
     if rule != Comparison::Exact && window.has_end {
         rest = rest.trim_ascii_end();

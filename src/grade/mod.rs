@@ -9,6 +9,7 @@ mod roster;
 mod sheet;
 mod worksheet;
 
+use std::collections::HashMap;
 use std::hash::Hash;
 
 use anyhow::{Context, Result, ensure};
@@ -125,13 +126,19 @@ impl<'a> Grading<'a> {
             .collect();
         let mut progress = Progress::default();
         let (mut entries, mut owners) = (Vec::new(), Vec::new());
+        // Identical programs, such as those of a team, run once and so get the same mark.
+        let mut firsts = HashMap::new();
+        let first_with = |(own, candidate): (usize, &Candidate)| {
+            candidate.key.map_or(own, |key| *firsts.entry(key).or_insert(own))
+        };
+        let originals: Vec<_> = candidates.iter().enumerate().map(first_with).collect();
         for (owner, &Candidate { spec, ref tally, .. }) in candidates.iter().enumerate() {
             let cases: Vec<_> =
                 (0..tally.cases.len()).filter(|&case| tally.cases[case].is_none()).collect();
             progress.reused += tally.cases.len() - cases.len();
-            if tally.build.is_none()
-                || (matches!(tally.build, Some(Build::Done(_))) && !cases.is_empty())
-            {
+            let is_unfinished = tally.build.is_none()
+                || (matches!(tally.build, Some(Build::Done(_))) && !cases.is_empty());
+            if is_unfinished && originals[owner] == owner {
                 progress.total += cases.len();
                 entries.push(Entry {
                     spec,
@@ -165,7 +172,7 @@ impl<'a> Grading<'a> {
             journal.save()
         })?;
 
-        let mut tallies = candidates.into_iter().map(|candidate| candidate.tally);
+        let mut tallies = originals.into_iter().map(|original| candidates[original].tally.clone());
         let submissions = handins.iter().map(|handin| {
             let mut submission = match &handin.work {
                 Work::Program(spec) => tallies

@@ -1,4 +1,4 @@
-"""Mistake: at an articulation point, only the side that the keeper came from counts as reachable."""
+"""Mistake: takes two sides of the box for linked just when their low-link numbers are equal."""
 import sys
 from collections import deque
 
@@ -10,9 +10,9 @@ grid = wall * width + "".join(wall + line + wall for line in lines) + wall * wid
 keeper, box, target = (grid.index(piece) for piece in pieces)
 STEPS = (-width, 1, width, -1)
 
-# One depth-first search from the keeper. block[cell] names the component of the edge into cell.
-order, low, block, parent = {keeper: 0}, {keeper: 0}, {}, {}
-stack, pending = [(keeper, iter(STEPS))], []
+# One depth-first search from the keeper.
+order, low, parent = {keeper: 0}, {keeper: 0}, {}
+stack = [(keeper, iter(STEPS))]
 while stack:
     cell, steps = stack[-1]
     for near in (cell + step for step in steps):
@@ -22,25 +22,18 @@ while stack:
             order[near] = low[near] = len(order)
             parent[near] = cell
             stack.append((near, iter(STEPS)))
-            pending.append(near)
             break
     else:
         stack.pop()
         if stack:
             low[parent[cell]] = min(low[parent[cell]], low[cell])
-            while low[cell] >= order[parent[cell]] and cell not in block:
-                block[pending.pop()] = cell
-
-
-cuts = {parent[cell] for cell in block if block[cell] == cell}
-
 
 queue, seen = deque([(box, parent[box], 0)] if box in parent else []), set()
 while queue and queue[0][0] != target:
     at, stands, pushes = queue.popleft()
     for step in STEPS:
         if at + step in order and at - step in order and (at, step) not in seen:
-            if at not in cuts or stands == at - step:
+            if low[stands] == low[at - step]:
                 seen.add((at, step))
                 queue.append((at + step, at, pushes + 1))
 print(queue[0][2] if queue else "No solution!" if warehouse else "no solution")

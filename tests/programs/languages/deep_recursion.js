@@ -1,0 +1,3 @@
+// AC
+const down = (n) => (n ? down(n - 1) + 0 : 3);
+console.log(down(200000));

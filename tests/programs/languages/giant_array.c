@@ -1,0 +1,3 @@
+// CE: limit
+char giant[1 << 30] = {1};
+int main(void) { return giant[1]; }

@@ -1,0 +1,2 @@
+// CE: limit
+#include "/dev/zero"

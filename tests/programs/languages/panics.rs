@@ -1,0 +1,4 @@
+// RE: exit code 101
+fn main() {
+    panic!();
+}

@@ -1,0 +1,2 @@
+# CE: File "python2.py", line 2
+print 3

@@ -1,0 +1,2 @@
+# RE: exit code 1
+print(1 // 0)

@@ -1,0 +1,3 @@
+// AC
+const [a, b] = require("fs").readFileSync("/dev/stdin", "utf8").split(" ");
+console.log(+a + +b);

@@ -1,0 +1,2 @@
+// CE: typo.cpp:2
+int main() { return nonsense; }

@@ -1,0 +1,2 @@
+// CE: typo.java:2
+public class Other { int x = "text"; }

@@ -1,0 +1,3 @@
+// TLE: CPU time
+
+int main(void) { for (volatile int i = 0;; i++) {} }

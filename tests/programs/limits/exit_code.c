@@ -1,0 +1,3 @@
+// RE: exit code 137
+
+int main(void) { return 137; }

@@ -1,0 +1,5 @@
+// RE: aborted
+#include <assert.h>
+#include <unistd.h>
+
+int main(void) { assert(getpid() == 0); }

@@ -1,0 +1,4 @@
+// RE: killed
+#include <signal.h>
+
+int main(void) { raise(SIGKILL); }

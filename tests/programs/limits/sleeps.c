@@ -1,0 +1,4 @@
+// TLE: wall time
+#include <unistd.h>
+
+int main(void) { sleep(25); }

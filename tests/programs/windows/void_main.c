@@ -1,0 +1,4 @@
+// AC: leniently: void main
+#include <stdio.h>
+
+void main() { printf("3\n"); }

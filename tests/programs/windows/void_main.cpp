@@ -1,0 +1,4 @@
+// AC: leniently: void main
+#include <cstdio>
+
+void main(void) { if (printf("3\n")) return; }
