@@ -243,7 +243,12 @@ impl<'a> Builder<'a> {
         Ok(match entry.facts {
             Compiled::Failed(log) => Built::Failed(log),
             Compiled::Built(forgiven) => {
-                let values = stage.values(template::Values::default(), &entry.folder);
+                let hints =
+                    std::fs::read_to_string(entry.folder.join(stage::HINTS)).unwrap_or_default();
+                let values = stage.values(
+                    template::Values::default().many("hints", hints.split_whitespace()),
+                    &entry.folder,
+                );
                 let is_native = kit.language.run == "{exe}" && !kit.language.lenient;
                 let mut launch = kit.launch(&kit.language.run, values, memory, !is_native)?;
                 launch.read.push(entry.folder.clone().into());

@@ -12,6 +12,9 @@ use crate::model::SourceText;
 /// The name of what a compiler makes.
 pub(super) const EXECUTABLE: &str = "judged-program";
 
+/// Where a build may leave options for running.
+pub(super) const HINTS: &str = "judged-hints";
+
 #[derive(Clone)]
 pub(super) struct Stage {
     /// The main file first.

@@ -166,13 +166,12 @@ impl Judge<'_> {
             bail!("the input has no name")
         };
         self.put_data(folder, name, input)?;
-        let path = folder.path().join(name);
         for other in other_names {
-            std::fs::hard_link(&path, folder.path().join(other))?;
+            std::fs::hard_link(folder.path().join(name), folder.path().join(other))?;
         }
-        let stdin = (io.way != Way::Files).then(|| File::open(&path)).transpose()?;
+        let stdin = if io.way == Way::Files { None } else { folder.open(name)? };
         if io.way == Way::Stdio {
-            std::fs::remove_file(&path)?;
+            std::fs::remove_file(folder.path().join(name))?;
         }
         Ok(stdin)
     }

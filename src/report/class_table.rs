@@ -133,11 +133,10 @@ fn map(console: &mut Console, class: &Class) {
         "   ",
     );
     let counts = class.pass_counts();
-    let labels = results
-        .cases
-        .iter()
-        .enumerate()
-        .filter(|&(at, _)| cases <= MOST_LABELS / 2 || counts[at].0 < counts[at].1);
+    let labels = results.cases.iter().enumerate().filter(|&(at, case)| {
+        case.name != (at + 1).to_string()
+            && (cases <= MOST_LABELS / 2 || counts[at].0 < counts[at].1)
+    });
     wrapped(
         console,
         "  ",

@@ -5,6 +5,7 @@ use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 
+use rustix::event::{PollFd, PollFlags};
 use rustix::io::retry_on_intr;
 use rustix::net::{
     RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
@@ -73,6 +74,12 @@ impl Channel {
         let mut body = vec![0; u32::from_le_bytes(length) as usize];
         self.socket.read_exact(&mut body)?;
         Ok(Some((postcard::from_bytes(&body).map_err(io::Error::other)?, handles)))
+    }
+
+    /// Sleeps until there is something to receive. A blocked `recvmsg` would also be woken, for
+    /// nothing, each time that the other side takes a message.
+    pub fn wait(&self) {
+        _ = rustix::event::poll(&mut [PollFd::new(&self.socket, PollFlags::IN)], None);
     }
 
     /// Tells the other side that no more will come.

@@ -13,7 +13,7 @@ mod protocol;
 mod running;
 mod slot;
 
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
@@ -93,8 +93,8 @@ pub struct Sandbox {
     folder: Folder,
     isolation: Isolation,
     interrupt: Arc<AtomicBool>,
-    /// Keeps the folder's path alive: in a namespace it has no other name outside.
-    _folder_handle: OwnedFd,
+    /// Whether the last run printed so little that it never had to wait for a reader.
+    was_brief: bool,
 }
 
 impl Sandbox {
@@ -127,14 +127,13 @@ impl Sandbox {
             Err(why) => return Ok(Err(why)),
         };
         let handle = handles.into_iter().next().context("the helper sent no working folder")?;
-        let outside = PathBuf::from(format!("/proc/self/fd/{}", handle.as_raw_fd()));
         helper.litter = (!isolation.namespaces).then(|| PathBuf::from(&folder));
         Ok(Ok(Self {
-            folder: Folder::new(helper.litter.clone().unwrap_or(outside)),
+            folder: Folder::new(handle),
             helper,
             isolation,
             interrupt: policy.interrupt.clone(),
-            _folder_handle: handle,
+            was_brief: false,
         }))
     }
 

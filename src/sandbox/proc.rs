@@ -68,8 +68,17 @@ pub(super) fn exact_cpu(pid: Pid) -> Option<Duration> {
 
 /// Resident memory in which a page that several processes share counts once in all.
 pub(super) fn proportional_memory(pid: Pid) -> Option<Size> {
-    let text = read(pid, "smaps_rollup")?;
-    let kib = text.lines().find_map(|line| line.strip_prefix("Pss:"))?;
+    size_in(pid, "smaps_rollup", "Pss:")
+}
+
+/// The most resident memory that it has had.
+pub(super) fn peak_memory(pid: Pid) -> Option<Size> {
+    size_in(pid, "status", "VmHWM:")
+}
+
+fn size_in(pid: Pid, file: &str, label: &str) -> Option<Size> {
+    let text = read(pid, file)?;
+    let kib = text.lines().find_map(|line| line.strip_prefix(label))?;
     Some(Size::kib(kib.split_whitespace().next()?.parse().ok()?))
 }
 

@@ -15,6 +15,7 @@ pub(super) const HELPER_DIED: &str = "the sandbox's helper was killed";
 
 const STDERR_KEPT: usize = 4 << 10;
 const INTERRUPT_CHECK: Timespec = Timespec { tv_sec: 0, tv_nsec: 50_000_000 };
+const BRIEF: Timespec = Timespec { tv_sec: 0, tv_nsec: 5_000_000 };
 /// A pipe's usual capacity. Output beyond it is worth a larger pipe.
 const PIPE_SIZE: u64 = 64 << 10;
 
@@ -90,6 +91,7 @@ impl<'a> Running<'a> {
             while self.next_output(&mut unread) > 0 {}
         }
         let mut usage = self.end.take().unwrap_or_else(|| Err(anyhow!(HELPER_DIED)))?;
+        self.sandbox.was_brief = self.stdout.count.max(self.stderr.count) < PIPE_SIZE / 2;
         usage.exceeded = self.overflow.or(usage.exceeded);
         Ok(Outcome { usage, stderr: self.stderr_end })
     }
@@ -129,6 +131,13 @@ impl<'a> Running<'a> {
 
     /// Which of standard output, standard error and the helper have something to read.
     fn wait(&mut self) -> [bool; 3] {
+        if std::mem::take(&mut self.sandbox.was_brief) {
+            // This run is likely brief too, and waking once at its end costs half as much.
+            _ = rustix::event::poll(
+                &mut [PollFd::new(&self.sandbox.helper.channel, PollFlags::IN)],
+                Some(&BRIEF),
+            );
+        }
         let helper = self.end.is_none().then(|| self.sandbox.helper.channel.as_fd());
         let sources =
             [&self.stdout.pipe, &self.stderr.pipe].map(|pipe| pipe.as_ref().map(AsFd::as_fd));

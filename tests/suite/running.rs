@@ -88,6 +88,11 @@ fn megabytes_are_echoed_or_left_unread() {
 }
 
 #[test]
+fn a_tiny_program_fits_a_tiny_memory_limit() {
+    assert_eq!(Lab::sums(2).write("sum", SUM_SH).run("./sum -m 3M")["verdict"], "AC");
+}
+
+#[test]
 fn output_just_before_exit_is_never_lost() {
     let lab = Lab::sums(600);
     assert_eq!(lab.write("sum", SUM_SH).run("./sum -j 8")["verdict"], "AC");

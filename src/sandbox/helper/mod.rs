@@ -124,7 +124,9 @@ impl Helper {
             // An order to stop may come after the run has ended by itself.
             let Order::Run { launch, limits, output_file } = order else { continue };
             let usage = self.run(&launch, limits, output_file.as_deref(), &streams, channel);
+            drop(streams);
             channel.send(&usage.map_err(|why| format!("{why:#}")), &[])?;
+            channel.wait();
         }
         Ok(())
     }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -16,6 +16,8 @@ use crate::sandbox::proc;
 use crate::sandbox::protocol::{Exceeded, Exit, Usage};
 
 const INTERVAL: Duration = Duration::from_millis(10);
+/// The kernel counts pages in batches, so two readings of one peak can differ by this.
+const PEAK_SLACK: Size = Size::kib(512);
 const MOST_FILES: usize = 10_000;
 /// Waiting for a core is not the program's fault, but even that must end: after this many limits.
 const MOST_WALL_LIMITS: u32 = 10;
@@ -51,7 +53,7 @@ pub(super) fn watch(
     // The final figures are exact, and catch what happened between two samples.
     let exceeded = exceeded
         .or((memory > limits.memory).then_some(Exceeded::Memory))
-        .or_else(|| disk.exceeded(&[]))
+        .or_else(|| disk.could_fill_in(cpu).then(|| disk.exceeded(&[])).flatten())
         .or((cpu > limits.cpu).then_some(Exceeded::Cpu));
     Ok(Usage { exit, exceeded, stopped, cpu, wall, memory, ended_at })
 }
@@ -65,6 +67,7 @@ struct Tree<'a> {
     own_cpu: HashMap<Pid, Duration>,
     reaped_cpu: Duration,
     cpu: Duration,
+    time_measuring: Duration,
     last_memory: Size,
     memory: Size,
 }
@@ -78,14 +81,16 @@ impl<'a> Tree<'a> {
             own_cpu: HashMap::new(),
             reaped_cpu: Duration::ZERO,
             cpu: Duration::ZERO,
+            time_measuring: Duration::ZERO,
             last_memory: Size(0),
             memory: Size(0),
         }
     }
 
-    /// Samples come faster as the CPU limit nears.
+    /// Samples come faster as the CPU limit nears, and slower where memory would take long to fill.
     fn pause(&self) -> Duration {
-        self.limits.cpu.saturating_sub(self.cpu).clamp(Duration::from_millis(1), INTERVAL)
+        let longest = INTERVAL * (self.limits.memory.0 / Size::mib(512).0).clamp(1, 4) as u32;
+        self.limits.cpu.saturating_sub(self.cpu).clamp(Duration::from_millis(1), longest)
     }
 
     fn sample(&mut self) -> Option<Exceeded> {
@@ -129,12 +134,20 @@ impl<'a> Tree<'a> {
             (self.memory, self.last_memory) = (self.memory.max(resident), Size(0));
             return;
         }
+        // The exact figure is dear, so below the limit it gets only a small share of the time.
+        let started = Instant::now();
+        if resident <= self.limits.memory
+            && self.time_measuring > self.child.started.elapsed() / 100
+        {
+            return;
+        }
         // Pages shared after `fork` count once. A child between `vfork` and `exec` still doubles
         // its parent for an instant, so a figure must be seen twice.
         let shares = self.members.iter().filter_map(|&pid| proc::proportional_memory(pid));
         let now = Size(shares.map(|share| share.0).sum());
         self.memory = self.memory.max(now.min(self.last_memory));
         self.last_memory = now;
+        self.time_measuring += started.elapsed();
     }
 
     fn is_past_wall_limit(&self) -> bool {
@@ -179,7 +192,12 @@ impl<'a> Tree<'a> {
         let time =
             |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
         self.reaped_cpu += time(usage.ru_utime) + time(usage.ru_stime);
-        self.memory = self.memory.max(Size::kib(usage.ru_maxrss as u64));
+        // The kernel starts a program's peak at the helper's own, which must not count against it.
+        let peak = Size::kib(usage.ru_maxrss as u64);
+        let is_helpers = peak > self.limits.memory
+            && proc::peak_memory(process::getpid())
+                .is_some_and(|own| peak.0 <= own.0 + PEAK_SLACK.0);
+        self.memory = self.memory.max(if is_helpers { self.limits.memory } else { peak });
         Reaped::One(match libc::WIFSIGNALED(status) {
             true => Exit::Signal(libc::WTERMSIG(status)),
             false => Exit::Code(libc::WEXITSTATUS(status)),
@@ -208,6 +226,14 @@ struct Disk<'a> {
 }
 
 impl Disk<'_> {
+    /// No program writes more than this much in each microsecond that it runs.
+    const FASTEST: Size = Size::kib(32);
+
+    fn could_fill_in(&self, cpu: Duration) -> bool {
+        cpu.as_micros() * u128::from(Self::FASTEST.0)
+            > u128::from(self.limits.disk.min(self.limits.output).0)
+    }
+
     fn exceeded(&self, processes: &[Pid]) -> Option<Exceeded> {
         let deleted: HashMap<_, _> =
             processes.iter().flat_map(|&pid| proc::deleted_files(pid)).collect();
