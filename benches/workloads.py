@@ -14,6 +14,13 @@ SUMS = {
     "long a = in.nextLong(), b = in.nextLong(); System.out.println(a + b); } }",
 }
 
+CHECKER = """#include <stdio.h>
+int main(int count, char **files) {
+    long got, want;
+    return fscanf(fopen(files[2], "r"), "%ld", &got) != 1 || fscanf(fopen(files[3], "r"), "%ld", &want) != 1 || got != want;
+}"""
+INTERACTOR = '#include <stdio.h>\nint main(void) { long sum; puts("1 2"); fflush(stdout); return scanf("%ld", &sum) != 1 || sum != 3; }'
+
 CPP_BODY = """using namespace std;
 int main() {
     vector<long> numbers;

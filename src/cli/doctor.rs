@@ -8,7 +8,7 @@ use colored::Colorize;
 
 use super::Status;
 use super::options::{Colour, Judging};
-use super::session::{Session, check_interrupt};
+use super::session::Session;
 use crate::build::{Language, Spec, cache_folder};
 use crate::judge::{Judge, Worker, read_start, trouble};
 use crate::model::Size;
@@ -47,7 +47,6 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let width = column_width("", languages.iter().map(|language| &language.name));
     let findings =
         pool.map(&languages, |worker, language| Ok(self_test(&judge, worker, language)))?;
-    check_interrupt()?;
     for (language, finding) in languages.iter().zip(findings) {
         let (mark, text) = match (judge.builder.tool(language), finding) {
             (Ok(tool), Ok(())) => ("ok     ".green(), tool.display().to_string()),

@@ -25,15 +25,23 @@ const INPUT_WIDTH: usize = 110;
 /// Inputs are kept in the results for this many of the failed cases.
 const MOST_INPUTS: usize = 2000;
 
+/// SIGHUP is left alone, so that `nohup` works.
 static INTERRUPT: LazyLock<Arc<AtomicBool>> = LazyLock::new(|| {
     let flag = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP, SIGQUIT] {
-        // A second signal ends the judge at once; its helpers clean up after it.
-        _ = signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone());
-        _ = signal_hook::flag::register(signal, flag.clone());
-    }
+    [SIGINT, SIGTERM].into_iter().for_each(|signal| catch(signal, &flag));
     flag
 });
+
+/// A second signal ends the judge at once; its helpers clean up after it.
+fn catch(signal: i32, flag: &Arc<AtomicBool>) {
+    _ = signal_hook::flag::register_conditional_shutdown(signal, 130, flag.clone());
+    _ = signal_hook::flag::register(signal, flag.clone());
+}
+
+/// Turns every polite signal into an interruption, for a command that must tidy up itself.
+pub(super) fn catch_all_signals() {
+    [SIGHUP, SIGQUIT].into_iter().for_each(|signal| catch(signal, &INTERRUPT));
+}
 
 /// Fails once the user has asked the judge to stop.
 pub(super) fn check_interrupt() -> Result<()> {

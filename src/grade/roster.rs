@@ -131,9 +131,9 @@ impl Roster {
                     .filter(|cell| !cell.is_empty())
             };
             let first = |wanted| all(wanted).next().unwrap_or_default().to_owned();
-            // Excel keeps leading zeros behind `'` or inside `="…"`.
+            // Excel keeps leading zeros behind `'` or inside `="…"`, and data frames add `.0`.
             let ids: Vec<_> =
-                all(Column::Id).map(|id| id.trim_matches(['\'', '=', '"']).to_owned()).collect();
+                all(Column::Id).map(|id| id.trim_matches(['\'', '=', '"']).trim_end_matches(".00").trim_end_matches(".0").to_owned()).collect();
             if let Some(id) = ids.iter().find(|id| id.to_uppercase().contains("E+")) {
                 bail!(
                     "{}, line {}: the id {id} was rounded by a spreadsheet: format that column as text and save again",
@@ -151,7 +151,7 @@ impl Roster {
             .into_iter()
             .find(|name| !name.is_empty());
             // Canvas's gradebook has rows that are nobody, and a sheet may end in a remark.
-            let is_remark = row.get(0).starts_with('#')
+            let is_remark = row.get(0).starts_with(['#', '`'])
                 || (is_wide && row.cells.len() == 1 && row.get(0).contains(':'));
             let Some(name) = name.filter(|name| {
                 !is_remark
@@ -291,7 +291,7 @@ impl Member {
 /// A name with each of its words first in turn: Canvas writes Ada Example as `exampleada`.
 fn spellings(name: &str) -> Vec<String> {
     let words: Vec<_> = name
-        .split([' ', ',', '\u{a0}', '\u{3000}'])
+        .split([' ', ',', '\u{3000}'])
         .map(plain)
         .filter(|word| !word.is_empty())
         .collect();

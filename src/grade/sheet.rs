@@ -29,7 +29,7 @@ pub(super) fn read(path: &Path) -> Result<Vec<Row>> {
         "{} is a workbook: save it as CSV first",
         shown(path)
     );
-    let text = read_text(path)?;
+    let text = read_text(path)?.replace('\u{a0}', " ");
     let split = |delimiter: u8| -> csv::Result<Vec<Row>> {
         let mut reader = csv::ReaderBuilder::new()
             .has_headers(false)

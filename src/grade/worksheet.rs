@@ -46,17 +46,17 @@ impl Worksheet {
         let is_maximum = |&column: &usize| {
             let most = number(rows[0].get(column)).filter(|&most| most > 0.0);
             let is_grade = |cell: &str| cell.is_empty() || number(cell).is_some();
-            let is_word = |cell: &str| !cell.is_empty() && number(cell).is_none();
+            let is_yes_or_no = |cell: &str| (1..=5).contains(&cell.chars().count()) && number(cell).is_none();
             most.is_some()
                 && rows.iter().all(|row| {
                     number(row.get(column)) == most
                         && is_grade(row.get(column - 1))
-                        && is_word(row.get(column + 1))
+                        && is_yes_or_no(row.get(column + 1))
                 })
         };
-        let maximum = (2..header.len()).find(is_maximum).with_context(|| {
+        let maximum = (2..header.len().saturating_sub(2)).find(is_maximum).with_context(|| {
             not_one(
-                "it has no grade column followed by a maximum; grading by a scale is not supported",
+                "it needs a column of grades, then one with the same maximum in every row; grading by a scale is not supported",
             )
         })?;
         Ok(Self { header, rows, maximum })

@@ -24,6 +24,7 @@ pub struct Worker {
 pub struct Pool {
     workers: Vec<Worker>,
     isolation: Isolation,
+    policy: Policy,
 }
 
 impl Pool {
@@ -32,7 +33,7 @@ impl Pool {
         let worker = |_| Worker { main: Slot::new(policy), aside: Slot::new(policy) };
         let mut pool = Self {
             workers: (0..size.max(1)).map(worker).collect(),
-            isolation: Isolation::default(),
+            isolation: Isolation::default(), policy: policy.clone(),
         };
         let mut all = Vec::new();
         pool.work(
@@ -91,6 +92,7 @@ impl Pool {
                 };
                 collect(&mut events)?;
                 events.clear();
+                self.policy.check_interrupt()?;
                 if end == TryRecvError::Disconnected {
                     break;
                 }

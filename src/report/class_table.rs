@@ -13,7 +13,7 @@ const MOST_ROWS: usize = 200;
 const MOST_REMARKS: usize = 30;
 const MOST_WARNINGS: usize = 20;
 const MOST_LABELS: usize = 120;
-const WIDEST_NAME: usize = 28;
+const WIDEST_NAME: usize = 40;
 const WIDEST_BAR: usize = 30;
 
 /// Prints the whole summary.
@@ -60,7 +60,8 @@ fn map(console: &mut Console, class: &Class) {
     let results = class.results;
     let name_width =
         column_width("student", results.submissions.iter().map(|submission| &submission.name));
-    let name_width = name_width.min(WIDEST_NAME).min(console.width() / 4).max(7);
+    let spare = console.width().saturating_sub(results.cases.len() + 21);
+    let name_width = name_width.min(WIDEST_NAME).min(spare.max(console.width() / 4)).max(7);
     let lead = name_width + 21;
     // When the cases outnumber the columns, neighbours share one and the worst of them shows.
     let (cases, room) = (results.cases.len(), console.width().saturating_sub(lead).max(1));

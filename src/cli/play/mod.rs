@@ -11,7 +11,7 @@ use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
 
 use super::Status;
 use super::options::{Colour, one_of};
-use super::session::check_interrupt;
+use super::session::{catch_all_signals, check_interrupt};
 use crate::files::{read_text, shown};
 use crate::model::text::count;
 use crate::report::console::choose_colours;
@@ -78,8 +78,7 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         "`judge play` needs a terminal; `judge solve --show` draws a solution without one"
     );
     choose_colours(std::io::stdout(), colour.forced());
-    // Asking sets up the handlers, which must be there before the terminal is changed.
-    check_interrupt()?;
+    catch_all_signals();
     let mut screen = Screen::open(args.theme)?;
     let mut number = args.level - 1;
     while let Some(next) = Round::new(&levels, number).play(&mut screen)? {
