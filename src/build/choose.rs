@@ -1,8 +1,8 @@
 //! Finds the program among the files that someone handed in.
 
-use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::path::Path;
+use std::sync::Arc;
 
 use super::language::{Language, Languages};
 use super::sources::{Sources, beside};
@@ -13,9 +13,24 @@ use crate::model::text::some_of;
 use crate::problem::Patterns;
 
 const USUAL_NAMES: [&str; 5] = ["main", "__main__", "solution", "solve", "sol"];
-const SIDE_WORDS: [&str; 13] = [
-    "test", "tests", "old", "backup", "bak", "copy", "draft", "tmp", "temp", "gen", "brute",
-    "build", "debug",
+const SIDE_WORDS: &str = "test tests old backup bak copy draft tmp temp gen generator brute build debug \
+    plot util utils helper helpers setup notes";
+const READING_WORDS: [&str; 15] = [
+    "cin",
+    "scanf",
+    "getchar",
+    "fgets",
+    "gets(",
+    "getline",
+    "fstream",
+    "open",
+    "input",
+    "stdin",
+    "Stdin",
+    "Scan",
+    "System.in",
+    "read",
+    "Read",
 ];
 
 /// What decides between several programs.
@@ -33,107 +48,204 @@ impl Preference {
         let name = path.rsplit('/').next().unwrap_or(path);
         self.pick.as_ref().is_some_and(|pick| pick.matches(path) || pick.matches(name))
     }
-
-    /// The rules in order, each with whether `name` meets it.
-    fn merits(&self, name: &str) -> [(bool, &'static str); 5] {
-        let lower = name.to_lowercase();
-        let stem = stem(&lower);
-        let is_aside =
-            lower.split(|sign: char| !sign.is_alphabetic()).any(|word| SIDE_WORDS.contains(&word));
-        [
-            (self.is_picked(name), "it matches --pick"),
-            (!is_aside, "the others are named like tests or drafts"),
-            (stem == self.problem.to_lowercase(), "it is named after the problem"),
-            (USUAL_NAMES.contains(&stem), "it is named main or solution"),
-            (!name.contains('/'), "it is not in a subfolder"),
-        ]
-    }
-
-    fn order(&self, one: &str, other: &str) -> Ordering {
-        let met = |name| self.merits(name).map(|(is_met, _)| is_met);
-        let without_ending =
-            |name: &str| Path::new(name).with_extension("").to_string_lossy().into_owned();
-        met(one)
-            .cmp(&met(other))
-            .then_with(|| natural_order(&without_ending(one), &without_ending(other)))
-            .then_with(|| other.cmp(one))
-    }
 }
 
-fn stem(name: &str) -> &str {
-    Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or(name)
+fn is_aside(name: &str) -> bool {
+    // `MainTest` is two words.
+    let parted = name
+        .chars()
+        .flat_map(|sign| [sign.is_uppercase().then_some(' '), Some(sign.to_ascii_lowercase())])
+        .flatten();
+    let words = format!("{} {}", String::from_iter(parted), name.to_lowercase());
+    words
+        .split(|sign: char| !sign.is_alphabetic())
+        .any(|word| SIDE_WORDS.split(' ').any(|side| side == word && !word.is_empty()))
 }
 
-/// The names, without their endings, of the files that others pull in.
-pub(super) fn imported(files: &[SourceText], language: &Language) -> HashSet<String> {
-    let mut names = HashSet::new();
-    for file in
-        files.iter().filter(|file| language.compiles(&file.name) || language.is_header(&file.name))
-    {
-        for import in language.imports.iter().flat_map(|imports| imports.captures(&file.text)) {
-            let has_ending = language.compiles(&import) || language.is_header(&import);
-            let paths = match language.extensions.first().filter(|_| !has_ending) {
-                Some(ending) if import.starts_with('.') => vec![format!("{import}.{ending}")],
-                Some(ending) => ["", "/__init__"]
-                    .map(|inner| format!("{}{inner}.{ending}", import.replace('.', "/")))
-                    .to_vec(),
-                None => vec![import],
-            };
-            let paths = paths.iter().flat_map(|path| [beside(&file.name, path), beside("", path)]);
-            names.extend(paths.flatten().filter(|name| *name != file.name));
+/// The names that `file` may mean by its imports.
+pub(super) fn imports_of(file: &SourceText, language: &Language) -> Vec<String> {
+    let mut paths = Vec::new();
+    for import in language.imports.iter().flat_map(|imports| imports.captures(&file.text)) {
+        match language
+            .extensions
+            .first()
+            .filter(|_| !language.compiles(&import) && !language.is_header(&import))
+        {
+            None => paths.push(import),
+            Some(ending) if import.starts_with('.') => paths.push(format!("{import}.{ending}")),
+            Some(ending) => {
+                let modules = import
+                    .split(',')
+                    .filter_map(|module| module.split_whitespace().next())
+                    .map(|module| module.replace('.', "/"));
+                paths.extend(modules.flat_map(|module| {
+                    [format!("{module}.{ending}"), format!("{module}/__init__.{ending}")]
+                }));
+            }
         }
     }
-    names
+    let names = paths.iter().flat_map(|path| [beside(&file.name, path), beside("", path)]);
+    names.flatten().filter(|name| *name != file.name).collect()
 }
 
-/// The program among `files`, or `None` if none of them is a source file.
+/// The names of the files that others pull in.
+pub(super) fn imported<'a>(
+    files: impl IntoIterator<Item = &'a SourceText>,
+    language: &Language,
+) -> HashSet<String> {
+    let own = files
+        .into_iter()
+        .filter(|file| language.compiles(&file.name) || language.is_header(&file.name));
+    own.flat_map(|file| imports_of(file, language)).collect()
+}
+
+/// A file that could be the main one.
+struct Candidate<'a> {
+    name: &'a str,
+    language: &'a Arc<Language>,
+    /// Whether it meets each of [`RULES`].
+    merits: [bool; RULES.len()],
+    is_used: bool,
+}
+
+const RULES: [&str; 8] = [
+    "it matches --pick",
+    "the others are named like tests, drafts or helpers",
+    "no other file uses it",
+    "it reads input",
+    "it was handed in last",
+    "it is named after the problem",
+    "it is named main or solution",
+    "it is not in a subfolder",
+];
+
+fn candidates<'a>(
+    files: &'a [SourceText],
+    languages: &'a Languages,
+    preference: &Preference,
+    newest_first: bool,
+) -> Vec<Candidate<'a>> {
+    let mut sources: Vec<_> =
+        files.iter().filter_map(|file| Some((file, languages.of(&file.name)?))).collect();
+    let is_alone = sources.len() == 1;
+    let has_entry = |&(file, language): &(&SourceText, &Arc<Language>)| {
+        language
+            .entry
+            .as_ref()
+            .map_or(!file.text.trim().is_empty(), |entry| entry.matches(code_only(&file.text)))
+    };
+    let programs: Vec<_> =
+        sources.iter().copied().filter(|source| is_alone || has_entry(source)).collect();
+    // With no entry point anywhere, the compiler is the one to say so.
+    sources.truncate(1);
+    let programs = if programs.is_empty() { sources } else { programs };
+    let users = files.iter().filter(|file| programs.len() > 1 && !is_aside(&file.name));
+    let used: HashSet<_> =
+        languages.iter().flat_map(|language| imported(users.clone(), language)).collect();
+    let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
+
+    let candidate = |(age, &(file, language)): (usize, &(&'a SourceText, &'a Arc<Language>))| {
+        let (name, is_used) = (file.name.as_str(), used.contains(&file.name));
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+        let delegates = || imports_of(file, language).iter().any(|import| names.contains(import));
+        let merits = [
+            preference.is_picked(name),
+            !is_aside(name),
+            !is_used,
+            is_alone || READING_WORDS.iter().any(|word| file.text.contains(word)) || delegates(),
+            newest_first && age == 0,
+            stem == preference.problem.to_lowercase(),
+            USUAL_NAMES.contains(&stem.as_str()),
+            !name.contains('/'),
+        ];
+        Candidate { name, language, merits, is_used }
+    };
+    programs.iter().enumerate().map(candidate).collect()
+}
+
+/// The program among `files`, or `None` if none of them is a source file. `newest_first` says that
+/// their order tells their age.
 pub fn choose(
-    mut files: Vec<SourceText>,
+    files: &[SourceText],
     languages: &Languages,
     preference: &Preference,
+    newest_first: bool,
 ) -> Option<Sources> {
-    let sources: Vec<_> =
-        files.iter().filter_map(|file| Some((file, languages.of(&file.name)?))).collect();
-    let mut programs = sources.clone();
-    if sources.len() > 1 {
-        let imported: HashSet<_> =
-            languages.iter().flat_map(|language| imported(&files, language)).collect();
-        programs.retain(|(file, language)| match &language.entry {
-            Some(entry) => entry.matches(code_only(&file.text)),
-            None => !imported.contains(&file.name) && !file.text.trim().is_empty(),
-        });
-    }
-    // With no entry point anywhere, the compiler is the one to say so.
-    let mut ranked = if programs.is_empty() { sources } else { programs.clone() };
-    ranked.sort_by(|(one, _), (other, _)| preference.order(&other.name, &one.name));
-    let (main, language) =
-        ranked.first().map(|&(main, language)| (main.name.clone(), language.clone()))?;
-    let rivals: Vec<_> = ranked[1..]
-        .iter()
-        .filter(|_| !programs.is_empty())
-        .map(|(file, _)| file.name.clone())
-        .collect();
-
+    let mut ranked = candidates(files, languages, preference, newest_first);
+    let without_ending =
+        |name: &str| Path::new(name).with_extension("").to_string_lossy().into_owned();
+    ranked.sort_by(|one, other| {
+        let by_name = || natural_order(&without_ending(other.name), &without_ending(one.name));
+        let is_compiled = |candidate: &Candidate| candidate.language.entry.is_some();
+        other
+            .merits
+            .cmp(&one.merits)
+            .then_with(by_name)
+            .then(is_compiled(other).cmp(&is_compiled(one)))
+    });
+    let (main, others) = ranked.split_first()?;
+    let rivals: Vec<_> = others.iter().filter(|other| !other.is_used || main.is_used).collect();
     let choice = rivals.first().map(|runner_up| {
-        let mut rules = preference.merits(&main).into_iter().zip(preference.merits(runner_up));
-        let why = rules
-            .find(|(its, theirs)| its.0 != theirs.0)
-            .map_or("it comes last in natural order", |(its, _)| its.1);
-        format!("chose {main} over {}: {why}", some_of(&rivals, 4))
+        let rule = (0..RULES.len()).find(|&rule| main.merits[rule] != runner_up.merits[rule]);
+        let last_resort = if without_ending(main.name) == without_ending(runner_up.name) {
+            "compiled languages come first"
+        } else {
+            "it comes last in natural order"
+        };
+        format!(
+            "chose {} over {}: {}",
+            main.name,
+            some_of(rivals.iter().map(|rival| rival.name), 4),
+            rule.map_or(last_resort, |rule| RULES[rule])
+        )
     });
+
     // A folder with a program of its own holds that program's helpers, not this one's.
-    let folder = |name: &str| Path::new(name).parent().unwrap_or("".as_ref()).to_owned();
-    let foreign: Vec<_> = rivals
+    let folders = rivals
         .iter()
-        .map(|rival| folder(rival))
-        .filter(|theirs| !Path::new(&main).starts_with(theirs))
-        .collect();
-    files.retain(|file| {
-        let is_foreign = rivals.contains(&file.name)
-            || foreign.iter().any(|theirs| Path::new(&file.name).starts_with(theirs));
-        language.is_header(&file.name)
-            || (language.compiles(&file.name) && (language.entry.is_none() || !is_foreign))
-    });
-    files.sort_by_key(|file| (file.name != main, file.name.clone()));
-    Some(Sources { language, files, choice, folder: None })
+        .filter_map(|rival| Path::new(rival.name).parent())
+        .filter(|theirs| !Path::new(main.name).starts_with(theirs));
+    let foreign: HashSet<_> =
+        folders.chain(rivals.iter().map(|rival| Path::new(rival.name))).collect();
+    let language = main.language.clone();
+    let belongs = |file: &&SourceText| {
+        let is_foreign = language.entry.is_some()
+            && Path::new(&file.name).ancestors().any(|path| foreign.contains(path));
+        language.is_header(&file.name) || (language.compiles(&file.name) && !is_foreign)
+    };
+    let mut files: Vec<_> = files.iter().filter(belongs).cloned().collect();
+    files.sort_by_cached_key(|file| (file.name != main.name, file.name.clone()));
+    Some(Sources { language, files, choice, folder: None, arguments: Vec::new() })
+}
+
+impl Sources {
+    /// The same without the sources that the main file has no connection to, if there are any.
+    pub(super) fn core(&self) -> Option<Self> {
+        let mut kept = vec![self.main()];
+        let mut scanned = 0;
+        while let Some(&file) = kept.get(scanned) {
+            // `util.h` stands for `util.cpp` too.
+            let imports = imports_of(file, &self.language);
+            let is_meant = |other: &&SourceText| {
+                imports.iter().any(|import| {
+                    Path::new(import).file_stem() == Path::new(&other.name).file_stem()
+                })
+            };
+            let found: Vec<_> = self
+                .files
+                .iter()
+                .filter(is_meant)
+                .filter(|other| kept.iter().all(|known| known.name != other.name))
+                .collect();
+            kept.extend(found);
+            scanned += 1;
+        }
+        let files: Vec<_> = self
+            .files
+            .iter()
+            .filter(|file| self.language.is_header(&file.name) || kept.contains(file))
+            .cloned()
+            .collect();
+        (files.len() < self.files.len()).then(|| Self { files, ..self.clone() })
+    }
 }

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
 use super::lenient::Leniency;
+use super::pattern::Pattern;
 use super::stage::{EXECUTABLE, Stage};
 use super::{Kit, template::Values};
 use crate::model::text::visible_lines;
@@ -84,7 +85,13 @@ impl Compilation<'_> {
         flags: &[String],
         precompiled: Option<&Path>,
     ) -> Result<Attempt> {
-        let fast = &self.kit.toolchain.fast_flags;
+        let clashes =
+            |pattern: &Pattern| self.stage.files.iter().any(|file| pattern.matches(&file.text));
+        let fast = if self.kit.language.clashes.as_ref().is_some_and(clashes) {
+            &[][..]
+        } else {
+            &self.kit.toolchain.fast_flags
+        };
         let takes_flags = self.command.is_some_and(|command| command.contains("{fixes}"));
         if takes_flags && (precompiled.is_some() || !fast.is_empty()) {
             let quick = self.attempt(sandbox, stage, &[flags, fast].concat(), precompiled)?;

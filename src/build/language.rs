@@ -37,6 +37,8 @@ pub struct Language {
     pub(super) read: Vec<String>,
     pub(super) entry: Option<Pattern>,
     pub(super) imports: Option<Pattern>,
+    pub(super) clashes: Option<Pattern>,
+    pub(super) looks_beside: Option<Pattern>,
     pub(super) crash: Option<Pattern>,
     pub(super) rewrite: Option<(Pattern, String)>,
     pub(super) warm: Option<String>,

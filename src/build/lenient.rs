@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::pattern::Pattern;
 use super::stage::Stage;
-use super::syntax::code_only;
+use super::syntax::{code_only, rename};
 use crate::model::SourceText;
 
 pub(super) const FIXES_TEXT: &str = include_str!("lenient.toml");
@@ -48,11 +48,18 @@ struct Fix {
 
 #[derive(Deserialize)]
 struct Fixes {
+    free_names: String,
     fix: Vec<Fix>,
 }
 
-static FIXES: LazyLock<Vec<Fix>> = LazyLock::new(|| {
-    toml::from_str::<Fixes>(FIXES_TEXT).expect("lenient.toml is the judge's own").fix
+static FIXES: LazyLock<Fixes> =
+    LazyLock::new(|| toml::from_str(FIXES_TEXT).expect("lenient.toml is the judge's own"));
+static CLASHES: LazyLock<[Pattern; 2]> = LazyLock::new(|| {
+    [
+        r"(?:reference to|conflicting types for|redefinition of) \W+(\w+)",
+        r"(\w+)(?:\[.*\]| \[.*\])?\W+ redeclared as different",
+    ]
+    .map(|text| Pattern::from(text.to_owned()))
 });
 static MISSING_HEADER: LazyLock<Pattern> = LazyLock::new(|| {
     Pattern::from(r"error: '?([^:'\n]+)(?:: No such file|' file not found)".to_owned())
@@ -64,11 +71,12 @@ pub(super) struct Leniency<'a> {
     applied: Vec<&'static Fix>,
     /// Headers that were included with backslashes or in the wrong letter case.
     misspelled: Vec<String>,
+    renamed: Vec<String>,
 }
 
 impl<'a> Leniency<'a> {
     pub fn new(language: &'a str) -> Self {
-        Self { language, applied: Vec::new(), misspelled: Vec::new() }
+        Self { language, applied: Vec::new(), misspelled: Vec::new(), renamed: Vec::new() }
     }
 
     /// Takes on the fixes that a build calls for, and returns whether there were new ones.
@@ -87,9 +95,11 @@ impl<'a> Leniency<'a> {
                     && (fix.append.is_none() || pattern.matches(code_only(&file.text)))
             })
         };
-        let before = self.applied.len() + self.misspelled.len();
-        for fix in
-            FIXES.iter().filter(|fix| fix.only.as_ref().is_none_or(|only| only == self.language))
+        let before = self.notes().len();
+        for fix in FIXES
+            .fix
+            .iter()
+            .filter(|fix| fix.only.as_ref().is_none_or(|only| only == self.language))
         {
             let is_needed = (!errors.is_empty()
                 && fix.error.as_ref().is_some_and(|pattern| pattern.matches(&errors)))
@@ -108,7 +118,14 @@ impl<'a> Leniency<'a> {
                 self.misspelled.push(header);
             }
         }
-        self.applied.len() + self.misspelled.len() > before
+        for name in CLASHES.iter().flat_map(|pattern| pattern.captures(&errors)) {
+            if FIXES.free_names.split_whitespace().any(|free| free == name)
+                && !self.renamed.contains(&name)
+            {
+                self.renamed.push(name);
+            }
+        }
+        self.notes().len() > before
     }
 
     /// The files with the fixes made, and the flags that go with them.
@@ -131,6 +148,11 @@ impl<'a> Leniency<'a> {
                     ending.map_or("", String::as_str)
                 );
             }
+        }
+        for (file, name) in (0..fixed.files.len())
+            .flat_map(|file| self.renamed.iter().map(move |name| (file, name)))
+        {
+            fixed.files[file].text = rename(&fixed.files[file].text, name);
         }
         let include = |header: &str| format!("#include \"{header}\"\n");
         let mut headers = vec![("prelude.h".to_owned(), prelude)];
@@ -156,7 +178,12 @@ impl<'a> Leniency<'a> {
     /// What was forgiven, for the result.
     pub fn notes(&self) -> Vec<String> {
         let misspelled = self.misspelled.iter().map(|header| format!("the spelling of {header}"));
-        self.applied.iter().map(|fix| fix.note.clone()).chain(misspelled).collect()
+        self.applied
+            .iter()
+            .map(|fix| fix.note.clone())
+            .chain(misspelled)
+            .chain(self.renamed.iter().map(|name| format!("`{name}` renamed")))
+            .collect()
     }
 }
 
@@ -174,9 +201,12 @@ fn proper_name(header: &str, stage: &Stage) -> String {
 mod tests {
     #[test]
     fn every_pattern_compiles() {
-        let patterns =
-            super::FIXES.iter().flat_map(|fix| [&fix.error, &fix.warning, &fix.source]).flatten();
-        let rewrites = super::FIXES.iter().filter_map(|fix| Some(&fix.rewrite.as_ref()?.0));
+        let patterns = super::FIXES
+            .fix
+            .iter()
+            .flat_map(|fix| [&fix.error, &fix.warning, &fix.source])
+            .flatten();
+        let rewrites = super::FIXES.fix.iter().filter_map(|fix| Some(&fix.rewrite.as_ref()?.0));
         assert!(patterns.chain(rewrites).all(|pattern| !pattern.matches("")));
     }
 }

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::language::Language;
-use crate::model::Limits;
-use crate::sandbox::Launch;
+use crate::model::{Limits, SourceText};
+use crate::sandbox::{Folder, Launch};
 
 /// What came of building.
 #[derive(Clone, Debug)]
@@ -19,19 +19,20 @@ pub enum Built {
 /// A program that is ready to run.
 #[derive(Clone, Debug)]
 pub struct Program {
-    /// How it is started.
-    pub launch: Launch,
+    launch: Launch,
     /// What a lenient build forgave.
     pub forgiven: Vec<String>,
     /// For one built from source: its language and its place in the cache.
     origin: Option<(Arc<Language>, PathBuf)>,
     /// How many files that place held.
     file_count: usize,
+    /// Files that it needs in its working folder.
+    brought: Arc<[SourceText]>,
 }
 
 impl Program {
     pub(super) fn unbuilt(launch: Launch) -> Self {
-        Self { launch, forgiven: Vec::new(), origin: None, file_count: 0 }
+        Self { launch, forgiven: Vec::new(), origin: None, file_count: 0, brought: Arc::default() }
     }
 
     pub(super) fn built(
@@ -41,14 +42,47 @@ impl Program {
         forgiven: Vec<String>,
     ) -> Self {
         let file_count = super::compile::files_in(&folder).len();
-        Self { launch, forgiven, origin: Some((language, folder)), file_count }
+        Self {
+            launch,
+            forgiven,
+            origin: Some((language, folder)),
+            file_count,
+            brought: Arc::default(),
+        }
+    }
+
+    pub(super) fn bringing(self, files: Vec<SourceText>) -> Self {
+        Self { brought: files.into(), ..self }
+    }
+
+    /// Puts in `folder` what it needs there, and returns how it is started.
+    pub fn move_into(&self, folder: &mut Folder) -> std::io::Result<&Launch> {
+        self.brought.iter().try_for_each(|file| folder.put(&file.name, file.text.as_bytes()))?;
+        Ok(&self.launch)
     }
 
     /// The same program with more arguments.
-    pub fn with_arguments<T: AsRef<str>>(&self, arguments: impl IntoIterator<Item = T>) -> Launch {
-        let mut launch = self.launch.clone();
-        launch.argv.extend(arguments.into_iter().map(|argument| argument.as_ref().into()));
-        launch
+    pub fn with_arguments<T: AsRef<str>>(&self, arguments: impl IntoIterator<Item = T>) -> Self {
+        let mut program = self.clone();
+        program.launch.argv.extend(arguments.into_iter().map(|argument| argument.as_ref().into()));
+        program
+    }
+
+    /// The same with each value where its arguments have `{name}`, or else after them all.
+    pub fn with_values(&self, values: &[(&str, String)]) -> Self {
+        let mut program = self.clone();
+        for argument in &mut program.launch.argv {
+            for (name, value) in values {
+                if let Some(text) = argument.to_str() {
+                    *argument = text.replace(&format!("{{{name}}}"), value).into();
+                }
+            }
+        }
+        if program.launch == self.launch {
+            self.with_arguments(values.iter().map(|(_, value)| value))
+        } else {
+            program
+        }
     }
 
     /// `limits` with its language's time factor applied.

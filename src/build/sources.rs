@@ -57,13 +57,21 @@ pub struct Sources {
     pub choice: Option<String>,
     /// The folder that the files were read from, if they were on disk.
     pub folder: Option<PathBuf>,
+    /// What it is started with.
+    pub arguments: Vec<String>,
 }
 
 impl Sources {
     /// A program of one file.
     pub fn single(language: &Arc<Language>, name: &str, text: &str) -> Self {
         let main = SourceText { name: name.to_owned(), text: text.to_owned() };
-        Self { language: language.clone(), files: vec![main], choice: None, folder: None }
+        Self {
+            language: language.clone(),
+            files: vec![main],
+            choice: None,
+            folder: None,
+            arguments: Vec::new(),
+        }
     }
 
     /// The file at `path`, with the headers beside it that it includes.
@@ -73,21 +81,17 @@ impl Sources {
         let name = name_text(path.file_name().unwrap_or_default().as_encoded_bytes());
         let mut files = vec![read(path, name, &mut room)?];
         let mut scanned = 0;
-        while let Some((file, imports)) = files
-            .get(scanned)
-            .zip(language.imports.as_ref())
-            .filter(|_| !language.headers.is_empty())
-        {
-            let wanted: Vec<_> = imports
-                .captures(&file.text)
-                .iter()
-                .filter_map(|import| beside(&file.name, import))
-                .collect();
+        while let Some(file) = files.get(scanned) {
+            // The file beside a stranger's may be a classmate's, so only headers come along.
+            let wanted = super::choose::imports_of(file, language);
+            let may_come = |name: &str| {
+                language.is_header(name) || (author == Author::Setter && language.compiles(name))
+            };
             for name in wanted {
                 let header = folder.join(&name);
                 let is_new = files.iter().all(|file| file.name != name);
                 if is_new
-                    && language.is_header(&name)
+                    && may_come(&name)
                     && header.is_file()
                     && may_follow(&header, folder, author)
                 {
@@ -101,6 +105,7 @@ impl Sources {
             files,
             choice: None,
             folder: Some(folder.to_owned()),
+            arguments: Vec::new(),
         })
     }
 
@@ -108,7 +113,7 @@ impl Sources {
     pub fn digest(&self) -> Digest {
         let mut texts: Vec<_> = self.files.iter().map(|file| file.text.trim()).collect();
         texts.sort_unstable();
-        Digest::of(&(&self.language.id, texts))
+        Digest::of(&(&self.language.id, texts, &self.arguments))
     }
 
     pub(super) fn main(&self) -> &SourceText {

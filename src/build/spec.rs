@@ -52,7 +52,19 @@ impl Spec {
             .chain([BUILTIN])
             .collect::<Vec<_>>()
             .join(", ");
-        let advice = if name.contains(' ') { "For a command line, use --cmd." } else { "" };
+        let here = std::fs::read_dir(".")
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.file_name().to_string_lossy().into_owned());
+        let likeness = |file: &String| strsim::jaro_winkler(file, &name);
+        let nearest = here
+            .filter(|file| languages.of(file).is_some() && likeness(file) > 0.8)
+            .max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+        let advice = match nearest {
+            _ if name.contains(' ') => "For a command line, use --cmd.".to_owned(),
+            nearest => nearest.map(|file| format!("Did you mean {file}?")).unwrap_or_default(),
+        };
         bail!(
             "no such solver: {name}\nA solver is an executable, a source file, a folder of sources or one of these names: {names}. {advice}"
         )
@@ -68,7 +80,7 @@ impl Spec {
         } else if path.exists() {
             Self::of_path(&path, problem, languages, Author::Setter)
         } else if setting.contains(' ') || which::which(setting).is_ok() {
-            Ok(Self::Command(setting.to_owned(), root.clone()))
+            Self::of_line(setting, root, languages, Author::Setter)
         } else {
             bail!(
                 "{} names {setting}, but {} does not exist",
@@ -76,6 +88,19 @@ impl Spec {
                 shown(&path)
             )
         }
+    }
+
+    /// A command line. If it starts with a source file, that is built and gets the rest.
+    pub fn of_line(line: &str, base: &Path, languages: &Languages, author: Author) -> Result<Self> {
+        let words =
+            shlex::split(line).filter(|_| !super::command::needs_shell(line)).unwrap_or_default();
+        if let Some((first, arguments)) = words.split_first()
+            && let Some(language) = languages.of(first).filter(|_| base.join(first).is_file())
+        {
+            let sources = Sources::from_file(&base.join(first), language, author)?;
+            return Ok(Self::Sources(Sources { arguments: arguments.to_vec(), ..sources }));
+        }
+        Ok(Self::Command(line.to_owned(), base.to_owned()))
     }
 
     /// A file or a folder.
@@ -92,7 +117,7 @@ impl Spec {
             });
         }
         let preference = Preference { pick: None, problem: problem.name.clone() };
-        match choose(sources::in_folder(path, languages, author)?, languages, &preference) {
+        match choose(&sources::in_folder(path, languages, author)?, languages, &preference, false) {
             Some(sources) => {
                 Ok(Self::Sources(Sources { folder: Some(path.to_owned()), ..sources }))
             }

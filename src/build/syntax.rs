@@ -2,29 +2,60 @@
 
 use std::collections::BTreeSet;
 
+/// C-like source in pieces: some code, then the comment or literal that follows it.
+fn pieces(mut rest: &str) -> impl Iterator<Item = (&str, &str)> {
+    std::iter::from_fn(move || {
+        let literal_at = |start: usize| {
+            let text = &rest[start..];
+            let until = |end: &str, from: usize| {
+                text[from..].find(end).map_or(text.len(), |at| from + at + end.len())
+            };
+            let length = match text.as_bytes() {
+                [b'/', b'/', ..] => text.find('\n').unwrap_or(text.len()),
+                [b'/', b'*', ..] => until("*/", 2),
+                [b'"', b'"', b'"', ..] => until("\"\"\"", 3),
+                [quote @ (b'"' | b'\''), literal @ ..] => literal_length(*quote, literal)? + 2,
+                _ => return None,
+            };
+            Some((start, start + length))
+        };
+        let found = rest.match_indices(['/', '"', '\'']).find_map(|(start, _)| literal_at(start));
+        let (start, end) = found.unwrap_or((rest.len(), rest.len()));
+        let piece = (end > 0).then_some((&rest[..start], &rest[start..end]));
+        rest = &rest[end..];
+        piece
+    })
+}
+
 /// C-like source with its comments and literals blanked out.
 pub(super) fn code_only(source: &str) -> String {
-    let mut code = String::with_capacity(source.len());
-    let mut rest = source;
-    while let Some(start) = rest.find(['/', '"', '\'']) {
-        code.push_str(&rest[..start]);
-        rest = &rest[start..];
-        let until = |end: &str, from: usize| {
-            rest[from..].find(end).map_or(rest.len(), |at| from + at + end.len())
-        };
-        let skipped = match rest.as_bytes() {
-            [b'/', b'/', ..] => rest.find('\n').unwrap_or(rest.len()),
-            [b'/', b'*', ..] => until("*/", 2),
-            [b'"', b'"', b'"', ..] => until("\"\"\"", 3),
-            [quote @ (b'"' | b'\''), literal @ ..] => {
-                literal_length(*quote, literal).map_or(0, |length| length + 2)
+    pieces(source)
+        .flat_map(|(code, literal)| [code, if literal.is_empty() { "" } else { " " }])
+        .collect()
+}
+
+/// Puts `_` after the program's own uses of `name`, but not after the library's: `std::size`,
+/// `list.size()` and `#include <array>` stay.
+pub(super) fn rename(source: &str, name: &str) -> String {
+    let is_inner = |sign: char| sign.is_alphanumeric() || sign == '_';
+    let mut renamed = String::with_capacity(source.len());
+    for (code, literal) in pieces(source) {
+        let mut copied = 0;
+        for (start, _) in code.match_indices(name) {
+            let (before, after) = (&code[..start], &code[start + name.len()..]);
+            let is_method = (before.ends_with('.') || before.ends_with("->"))
+                && after.trim_start().starts_with('(');
+            let is_librarys = is_method
+                || before.ends_with("std::")
+                || (before.ends_with('<') && after.starts_with(['>', '.']));
+            if !before.ends_with(is_inner) && !after.starts_with(is_inner) && !is_librarys {
+                renamed.extend([&code[copied..start], name, "_"]);
+                copied = start + name.len();
             }
-            _ => 0,
-        };
-        code.push_str(if skipped == 0 { &rest[..1] } else { " " });
-        rest = &rest[skipped.max(1)..];
+        }
+        renamed.extend([&code[copied..], literal]);
     }
-    code + rest
+    renamed
 }
 
 /// `None` for a quote that is not closed soon, such as that of a Rust lifetime.

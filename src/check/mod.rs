@@ -34,10 +34,26 @@ pub fn compare(rule: Comparison, expected: impl Read, got: impl Read) -> io::Res
         Comparison::Exact => compare::first_mismatch(rule, &mut expected, &mut got),
         _ => compare::first_mismatch(rule, &mut UnixLines::new(expected), &mut UnixLines::new(got)),
     };
-    Ok(match mismatch? {
+    Ok(match mismatch?.filter(|mismatch| !is_same_chinese(rule, mismatch)) {
         Some(mismatch) => {
             Finding::Wrong(hint::explain(rule, &mismatch), diff::lines(rule, &mismatch))
         }
         None => Finding::Right,
     })
+}
+
+/// Programs print UTF-8, whatever their source was saved in, so an expected output that was saved
+/// in GBK would fail them all.
+fn is_same_chinese(
+    rule: Comparison,
+    compare::Mismatch { expected, got }: &compare::Mismatch,
+) -> bool {
+    let Some((want, have)) = expected.line_start().zip(got.line_start()) else { return false };
+    let (want, have) = (&expected.bytes[want..], &got.bytes[have..]);
+    let is_chinese = |text: &str| text.contains(|sign| ('\u{4e00}'..='\u{9fff}').contains(&sign));
+    rule != Comparison::Exact
+        && expected.has_end
+        && got.has_end
+        && std::str::from_utf8(have).is_ok_and(is_chinese)
+        && compare::is_same(rule, encoding_rs::GBK.decode(want).0.as_bytes(), have)
 }

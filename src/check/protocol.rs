@@ -51,6 +51,7 @@ pub fn one_line(message: &[u8]) -> String {
 /// What a reply means.
 pub fn interpret(checker: &Checker, reply: &Reply) -> Finding {
     let said = one_line(&reply.message);
+    let first_word = said.split(|sign: char| !sign.is_alphabetic()).next().unwrap_or_default();
     let wrong = || {
         Finding::Wrong(
             if said.is_empty() { "the checker rejected it".to_owned() } else { said.clone() },
@@ -75,6 +76,11 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Finding {
         )),
     };
     match (checker.protocol, reply.status) {
+        (Protocol::Testlib, 0)
+            if ["wa", "wrong", "incorrect"].contains(&first_word.to_lowercase().as_str()) =>
+        {
+            failed("exited with 0, which means accepted (wrong is 1), but said".to_owned())
+        }
         (Protocol::Testlib, 0) => Finding::Right,
         // Wrong answer, presentation error, text after the answer, output that ends too soon.
         (Protocol::Testlib, 1 | 2 | 4 | 8) | (Protocol::Kattis, 43) => wrong(),

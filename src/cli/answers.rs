@@ -7,14 +7,14 @@ use super::options::{Colour, Judging};
 use super::session::Session;
 use crate::build::Spec;
 use crate::files::shown;
-use crate::model::text::{count, visible, visible_lines};
+use crate::model::text::{count, some_of, visible, visible_lines};
 use crate::verify::answers::{self, Answers};
 
 const MOST_LISTED: usize = 20;
 
 /// Write each missing expected output from the reference
 #[derive(Clone, Debug, clap::Args)]
-#[command(after_help = "Example:\n  judge gen --seed 7 > cases/new.in && judge answers")]
+#[command(after_help = "Example:\n  echo 1 2 > cases/new.in && judge answers")]
 pub(super) struct Args {
     /// Also replace the expected outputs that exist
     #[arg(long)]
@@ -41,6 +41,17 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let judge = session.timed_judge(&mut pool, &mut console)?;
     let (status, lines, summary) = match answers::write(&judge, &mut pool, &reference, &wanted)? {
         Answers::Written(paths) => {
+            let empty: Vec<_> = paths
+                .iter()
+                .filter(|path| path.metadata().is_ok_and(|file| file.len() == 0))
+                .map(|path| shown(path))
+                .collect();
+            if !empty.is_empty() {
+                console.warn(format!(
+                    "the reference wrote nothing to stdout or to its output file for {}",
+                    some_of(empty, 6)
+                ));
+            }
             let summary =
                 format!("{} written by {}.", count(paths.len(), "expected output"), visible(name));
             (

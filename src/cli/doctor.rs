@@ -102,11 +102,11 @@ fn output_of(
     arguments: &[String],
 ) -> Result<String> {
     let program = judge.build_solver(spec, "the self-test", &mut worker.main)?;
-    let (launch, limits) = (program.with_arguments(arguments), judge.tool_limits());
+    let (program, limits) = (program.with_arguments(arguments), judge.tool_limits());
     let input = Data::Bytes(Arc::default());
     let run = judge.capture(
         worker.main.get()?,
-        &launch,
+        &program,
         &judge.problem.io,
         &input,
         limits,

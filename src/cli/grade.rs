@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::Status;
-use super::options::{Colour, Judging, Reports, is_stdout, write_to};
+use super::options::{Colour, Judging, Reports, is_stdout, one_of, write_to};
 use super::session::Session;
 use crate::build::Preference;
 use crate::files::{self, shown};
-use crate::grade::{self, Class, Grading, Intake, Journal, Progress, Roster, Worksheet};
+use crate::grade::{self, Class, Grading, Intake, Journal, Platform, Progress, Roster, Worksheet};
 use crate::model::text::{count, some_of, visible};
 use crate::model::{Results, Setup, Shard};
 use crate::problem::Patterns;
@@ -35,6 +35,9 @@ pub(super) struct Args {
     /// Among a student's programs, take the one that matches; may be repeated
     #[arg(long, value_name = "GLOB")]
     pick: Vec<String>,
+    /// How the submissions are laid out [default: told from their names]
+    #[arg(long, value_name = "NAME", value_parser = one_of(&Platform::NAMED))]
+    layout: Option<Platform>,
     /// Run everything again, ignoring saved results
     #[arg(long)]
     fresh: bool,
@@ -80,7 +83,11 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let mut console = session.console(colour, args.gradescope.as_deref().is_some_and(is_stdout));
     let worksheet = match &args.reports.worksheet {
         Some(path) => Some(Worksheet::read(path)?),
-        None => args.roster.as_deref().and_then(|roster| Worksheet::read(roster).ok()),
+        None => args
+            .roster
+            .as_deref()
+            .filter(|roster| roster.is_file())
+            .and_then(|roster| Worksheet::read(roster).ok()),
     };
     let mut class = read_class(args, &session, own_files)?;
     class.warnings.iter().for_each(|warning| console.warn(warning));
@@ -142,8 +149,9 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         gradescope::write(&report::class::Class::new(&results), args.reports.reveal, out)
     })?;
     args.judging.data.write(&results)?;
-    if args.judging.filter.is_empty() {
-        journal.tidy()?;
+    match (session.problem.cases.len(), session.problem.filtered_out.len()) {
+        (_, 0) => journal.tidy()?,
+        (kept, dropped) => console.warn(format!("because of --filter, these marks cover only {kept} of {} cases; run again without it before you hand them out", kept + dropped)),
     }
     Ok(status)
 }
@@ -167,6 +175,7 @@ fn read_class(args: &Args, session: &Session, mut skipped: Vec<PathBuf>) -> Resu
     let intake = Intake {
         languages: &session.languages,
         preference: Preference { pick, problem: problem.name.clone() },
+        layout: args.layout,
         skipped,
     };
     let is_one = args.gradescope.is_some()
@@ -189,12 +198,19 @@ pub(super) fn publish(
 ) -> Result<Status> {
     let class = report::class::Class::new(results);
     let (filled, absent) = worksheet.map(|worksheet| worksheet.fill(results)).unzip();
+    let changes = outputs.changed_marks(results);
     outputs.write_all(&class, options.reveal, filled)?;
     class_table::print(console, &class);
     if let Some(absent) = absent.filter(|absent| !absent.is_empty()) {
         console.warn(format!(
             "not on the Moodle worksheet, so not in moodle.csv: {}",
             some_of(absent, 12)
+        ));
+    }
+    if !changes.is_empty() {
+        console.warn(format!(
+            "marks that differ from those written here before: {}",
+            some_of(changes, 12)
         ));
     }
     if !outputs.set_aside.is_empty() {

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
 use crate::files;
+use crate::judge::read_start;
 use crate::model::{Results, Size, Time};
 use crate::problem::Overrides;
 use crate::problem::config::{CheckMode, Tolerance};
@@ -133,6 +134,19 @@ impl DataFiles {
     pub fn check(&self) -> Result<()> {
         let (streams, paths): (Vec<_>, Vec<_>) = self.paths().partition(|path| is_stdout(path));
         ensure!(streams.len() < 2, "--json and --junit cannot both go to stdout");
+        // `judge run --json hw.py` is an easy slip.
+        for path in paths.iter().filter(|path| {
+            path.is_file() && !["json", "xml"].contains(&files::extension(path).as_str())
+        }) {
+            let first = std::fs::File::open(path)
+                .ok()
+                .and_then(|mut file| read_start(&mut file, Size(1)).ok());
+            ensure!(
+                first.is_none_or(|(first, _)| first.iter().all(|byte| b"{<".contains(byte))),
+                "{} holds something other than results, and will not be overwritten: --json and --junit take the file to write, or - for stdout",
+                files::shown(path)
+            );
+        }
         paths.into_iter().try_for_each(|path| files::check_writable(path))
     }
 

@@ -140,6 +140,11 @@ fn run_once(args: &Args, session: &Session, colour: Colour) -> Result<Status> {
         submission,
         if args.all { usize::MAX } else { FAILURES_SHOWN },
     );
+    if matches!(spec, Spec::Builtin)
+        && submission.cases.iter().all(|case| case.verdict == Verdict::Re)
+    {
+        console.line("\nThis was the built-in solver, which is for box pushing. To judge your own: judge run YOUR_PROGRAM");
+    }
     if !args.judging.no_sandbox && seems_to_miss_a_file(submission) {
         console.line("\nIn the sandbox a program sees only itself and its input. If it needs more files, judge its folder,");
         console.line("or list them in judge.toml under [sandbox] as read = [\"...\"].");
@@ -158,9 +163,18 @@ pub(super) fn status_of(submission: &Submission) -> Status {
 }
 
 fn seems_to_miss_a_file(submission: &Submission) -> bool {
-    let signs = ["No such file", "not found", "Permission denied", "No module named", "Cannot find module", "Could not find or load"];
+    let signs = [
+        "No such file",
+        "not found",
+        "Permission denied",
+        "No module named",
+        "Cannot find module",
+        "Could not find or load",
+    ];
     let stderr = submission.failures().next().and_then(|case| Some(&case.detail.as_ref()?.stderr));
-    stderr.is_some_and(|stderr| !stderr.contains("pause: not found") && signs.iter().any(|sign| stderr.contains(sign)))
+    stderr.is_some_and(|stderr| {
+        !stderr.contains("pause: not found") && signs.iter().any(|sign| stderr.contains(sign))
+    })
 }
 
 fn show_failures(console: &mut Console, results: &Results, submission: &Submission, most: usize) {

@@ -9,7 +9,7 @@ use anyhow::Result;
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 use super::options::{Colour, Judging, SolverChoice};
-use crate::build::{Languages, Spec, cache_folder};
+use crate::build::{Author, Languages, Spec, cache_folder};
 use crate::files::unix_text;
 use crate::judge::{Judge, Pool, read_start};
 use crate::model::text::{excerpt, some_of};
@@ -144,9 +144,10 @@ impl Session {
     /// The chosen solver's name and program.
     pub fn solver(&self, choice: &SolverChoice) -> Result<(String, Spec)> {
         Ok(match (&choice.cmd, &choice.solver) {
-            (Some(line), _) => {
-                (line.clone(), Spec::Command(line.clone(), std::env::current_dir()?))
-            }
+            (Some(line), _) => (
+                line.clone(),
+                Spec::of_line(line, &std::env::current_dir()?, &self.languages, Author::Stranger)?,
+            ),
             (None, Some(solver)) => (
                 solver.to_string_lossy().into_owned(),
                 Spec::of_argument(solver, &self.problem, &self.languages)?,

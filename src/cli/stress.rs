@@ -54,6 +54,7 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let mut pool = session.pool(usize::MAX)?;
     let judge = session.timed_judge(&mut pool, &mut console)?;
     let source = Source::new(&judge, &mut pool, matches!(spec, Spec::Builtin))?;
+    source.flaw(pool.first())?.iter().for_each(|flaw| console.warn(flaw));
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     console.line(dotted([
         format!("{} against {}", visible(&name).bold(), visible(&source.reference)),
@@ -92,7 +93,7 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
                 None => console.line(format!("{} No difference on {effort}.", "AC".green().bold())),
                 Some(found) => {
                     console.line(format!(
-                        "It fails after {effort}. Shrinking that input of {} bytes.",
+                        "It fails on input {tried}. Shrinking that, from {} bytes.",
                         found.input.len()
                     ));
                     console.flush();

@@ -217,6 +217,7 @@ fn check_oracle(list: &mut Checklist, judge: &Judge, pool: &mut Pool) -> Result<
         .collect();
     let checked = agrees[..cases.len()].iter().flatten().count();
     match differing.is_empty() {
+        true if checked == 0 => {}
         true => list.pass(&format!(
             "it agrees with the brute-force oracle on {checked} of {} and {} random boards",
             count(cases.len(), "case"),

@@ -145,7 +145,8 @@ fn list_folder(folder: &Path, skipped: &[PathBuf]) -> Result<Vec<Item>> {
         } else {
             is_ignored(entry.file_name())
         };
-        !is_noise && !skipped.iter().any(|path| path == entry.path())
+        let is_reports = entry.depth() == 1 && entry.path().join(".judge/written").exists();
+        !is_noise && !is_reports && !skipped.iter().any(|path| path == entry.path())
     };
     let mut found = Vec::new();
     for entry in

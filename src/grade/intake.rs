@@ -7,6 +7,7 @@ use anyhow::{Result, ensure};
 
 use super::archive::{Archive, Content, Item};
 use super::layout::{self, Bundle};
+use super::platform::{Platform, without_attempt};
 use crate::build::{Languages, MOST_SOURCE, Preference, Spec, choose, is_ignored, source_text};
 use crate::files::{Digest, extension, natural_order, shown};
 use crate::model::text::some_of;
@@ -69,8 +70,9 @@ impl Class {
             .for_each(|handin| *namesakes.entry(handin.name.clone()).or_default() += 1);
         let mut taken = HashMap::<String, usize>::new();
         for handin in self.handins.iter_mut().filter(|handin| namesakes[&handin.name] > 1) {
-            if let Some(mark) =
-                [&handin.student.id, &handin.email].into_iter().find(|mark| !mark.is_empty())
+            if let Some(mark) = [&handin.student.id, &handin.email, &handin.student.section]
+                .into_iter()
+                .find(|mark| !mark.is_empty())
             {
                 handin.name = format!("{} ({mark})", handin.name);
             }
@@ -97,6 +99,8 @@ pub struct Intake<'a> {
     pub languages: &'a Languages,
     /// What decides between several programs.
     pub preference: Preference,
+    /// The layout, if the user named it.
+    pub layout: Option<Platform>,
     /// The judge's own files and folders, which may lie among the submissions.
     pub skipped: Vec<PathBuf>,
 }
@@ -118,11 +122,23 @@ impl Intake<'_> {
     pub fn class(&self, path: &Path) -> Result<Class> {
         let (mut archive, items) = Archive::open(path, &self.skipped)?;
         let is_picked = |name: &str| {
-            self.preference.pick.as_ref().is_some_and(|pick| {
-                pick.matches(name) && !pick.matches(&layout::without_attempt(name))
-            })
+            self.preference
+                .pick
+                .as_ref()
+                .is_some_and(|pick| pick.matches(name) && !pick.matches(&without_attempt(name)))
         };
-        let sorted = layout::sort(&mut archive, items, self.languages, &is_picked)?;
+        let only_zip = Some(items.clone()).filter(|items| matches!(&items[..], [only] if extension(&only.path) == "zip" && only.size <= MOST_UNPACKED));
+        let mut sorted =
+            layout::sort(&mut archive, items, self.languages, self.layout, &is_picked)?;
+        // An export may have been zipped once more, or lie alone in the folder.
+        if let Some((mut inner, items)) =
+            only_zip.and_then(|only| Archive::in_memory(archive.read(&only[0]).ok()?).ok())
+        {
+            let within = layout::sort(&mut inner, items, self.languages, self.layout, &is_picked)?;
+            if within.platform != Platform::Plain {
+                (archive, sorted) = (inner, within);
+            }
+        }
         ensure!(
             !sorted.bundles.is_empty(),
             "no submissions in {}: expected one file or folder for each student, or a course platform's export",
@@ -130,12 +146,22 @@ impl Intake<'_> {
         );
         let warning = (!sorted.strays.is_empty())
             .then(|| format!("taken for nobody's submission: {}", some_of(&sorted.strays, 8)));
-        let handins =
-            sorted.bundles.into_iter().map(|bundle| self.unpack(&mut archive, bundle)).collect();
+        let newest_first = sorted.platform == Platform::Canvas;
+        let handins: Vec<_> = sorted
+            .bundles
+            .into_iter()
+            .map(|bundle| self.unpack(&mut archive, bundle, newest_first))
+            .collect();
+        let had_choice = |handin: &&Handin| {
+            handin.spec().and_then(Spec::sources).is_some_and(|sources| sources.choice.is_some())
+        };
+        let is_doubtful = self.preference.pick.is_none()
+            && handins.iter().filter(had_choice).count() * 2 > handins.len();
+        let doubt = "most rows have several programs, and one of each was chosen: steer that with --pick, or use --layout sections if each folder holds several students";
         Ok(Class {
             platform: sorted.platform.name(),
             handins,
-            warnings: warning.into_iter().collect(),
+            warnings: warning.into_iter().chain(is_doubtful.then(|| doubt.to_owned())).collect(),
         })
     }
 
@@ -148,7 +174,7 @@ impl Intake<'_> {
         }?;
         let name =
             path.canonicalize()?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        let handin = self.unpack(&mut archive, Bundle { name, items, ..Bundle::default() });
+        let handin = self.unpack(&mut archive, Bundle { name, items, ..Bundle::default() }, false);
         Ok(Class { platform: "", handins: vec![handin], warnings: Vec::new() })
     }
 
@@ -156,6 +182,7 @@ impl Intake<'_> {
         &self,
         archive: &mut Archive,
         Bundle { name, student, email, items, mut notes }: Bundle,
+        newest_first: bool,
     ) -> Handin {
         let mut haul = Haul::default();
         self.gather(archive, &items, "", 0, &mut haul);
@@ -163,7 +190,8 @@ impl Intake<'_> {
         let refused = (!refusals.is_empty()).then(|| format!("refused {}", some_of(&refusals, 3)));
         let is_picked = self.preference.pick.is_none()
             || sources.iter().any(|file| self.preference.is_picked(&file.name));
-        let work = match (failure, choose(sources, self.languages, &self.preference)) {
+        let work = match (failure, choose(&sources, self.languages, &self.preference, newest_first))
+        {
             (Some(failure), _) => Work::None(Verdict::Je, failure),
             (None, Some(program)) => {
                 notes.extend(refused);
@@ -208,6 +236,11 @@ impl Intake<'_> {
         let (mut zips, mut found) = (Vec::new(), Vec::new());
         for item in wanted {
             let name = format!("{prefix}{}", item.path);
+            // Notepad saves `hw.cpp` as `hw.cpp.txt`.
+            let name = name
+                .strip_suffix(".txt")
+                .filter(|inner| self.languages.of(inner).is_some())
+                .map_or(name.clone(), str::to_owned);
             let ending = extension(&name);
             let mut refuse = |why: &str| {
                 haul.refusals.push(format!(

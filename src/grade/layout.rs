@@ -1,42 +1,19 @@
-//! Tells from the names in an export which platform made it, and whose each item is.
-//!
-//! To add a platform, add a variant, and an arm to [`Platform::claim`] that reads its names.
+//! Sorts the items of an export by whose they are.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use yaml_rust2::YamlLoader;
 
 use super::archive::{Archive, Content, Item};
+use super::platform::{Claim, Platform, stem, without_attempt};
+use super::submitters::{name_from_metadata, name_from_receipts};
 use crate::build::Languages;
-use crate::files::{decode, extension};
-use crate::model::{Size, Student};
+use crate::files::extension;
+use crate::model::Student;
 
 const GRADESCOPE_METADATA: &str = "submission_metadata.yml";
 const WRAPPERS: [&str; 7] =
     ["submissions", "students", "class", "source", "src", "export", "download"];
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Platform {
-    Moodle,
-    Blackboard,
-    Gradescope,
-    Canvas,
-    /// One file or one folder a student, as LemonLime has too.
-    Plain,
-}
-
-/// What the name of a top-level file or folder says.
-#[derive(Default)]
-struct Claim {
-    name: String,
-    id: String,
-    late: bool,
-    /// Orders one student's attempts.
-    attempt: String,
-    /// The student's own name for the file; empty for a folder that the platform made.
-    file: String,
-}
 
 /// All that one student handed in.
 #[derive(Clone, Debug, Default)]
@@ -46,108 +23,6 @@ pub(super) struct Bundle {
     pub email: String,
     pub items: Vec<Item>,
     pub notes: Vec<String>,
-}
-
-fn is_number(text: &str) -> bool {
-    !text.is_empty() && text.bytes().all(|letter| letter.is_ascii_digit())
-}
-
-impl Platform {
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Moodle => "Moodle",
-            Self::Blackboard => "Blackboard",
-            Self::Gradescope => "Gradescope",
-            Self::Canvas => "Canvas",
-            Self::Plain => "",
-        }
-    }
-
-    fn claim(self, top: &str, is_folder: bool) -> Option<Claim> {
-        let claim = |name: &str, id: &str, file: &str| Claim {
-            name: name.to_owned(),
-            id: id.to_owned(),
-            file: file.to_owned(),
-            ..Claim::default()
-        };
-        match self {
-            Self::Moodle => {
-                let (who, rest) = top.split_once("_assignsubmission_")?;
-                let (name, id) = who.rsplit_once('_').filter(|(_, id)| is_number(id))?;
-                Some(claim(name, id, rest.split_once('_').map_or("", |(_, file)| file)))
-            }
-            Self::Blackboard => {
-                let (who, rest) = top.split_once("_attempt_")?;
-                let (time, file) =
-                    rest.split_at_checked(19).filter(|(time, _)| time.split('-').all(is_number))?;
-                Some(Claim {
-                    attempt: time.to_owned(),
-                    ..claim(who, who, file.strip_prefix('_').unwrap_or(file))
-                })
-            }
-            Self::Gradescope => top
-                .strip_prefix("submission_")
-                .filter(|number| is_folder && is_number(number))
-                .map(|_| claim(top, "", "")),
-            Self::Canvas => {
-                let parts: Vec<_> = top.split('_').collect();
-                let is_entry = |at: usize| {
-                    at + 2 == parts.len() && ["text.html", "link.html"].contains(&parts[at + 1])
-                };
-                let at = (1..parts.len()).find(|&at| {
-                    is_number(parts[at])
-                        && (is_entry(at) || (at + 2 < parts.len() && is_number(parts[at + 1])))
-                })?;
-                let late = at > 1 && parts[at - 1].eq_ignore_ascii_case("late");
-                let (name, file) = (
-                    parts[..at - usize::from(late)].join("_"),
-                    parts[(at + 2).min(parts.len() - 1)..].join("_"),
-                );
-                let name = if name.is_empty() { parts[at] } else { &name };
-                Some(Claim {
-                    late,
-                    attempt: format!("{:0>20}", parts[at + 1]),
-                    ..claim(name, parts[at], &file)
-                })
-            }
-            Self::Plain if is_folder => Some(claim(top, "", "")),
-            Self::Plain => {
-                let stem = top.rsplit_once('.').map_or(top, |(stem, _)| stem);
-                Some(claim(stem.strip_suffix(".tar").unwrap_or(stem), "", top))
-            }
-        }
-    }
-
-    /// The platform that explains at least half of the names.
-    fn of(tops: &BTreeMap<&str, bool>) -> Self {
-        let fits = |platform: &Self| {
-            let claims: Vec<_> = tops
-                .iter()
-                .filter_map(|(top, &is_folder)| platform.claim(top, is_folder))
-                .collect();
-            // `lab_3_001_alice.c` and `lab_3_002_bob.c` look like one Canvas user with many files.
-            let names: BTreeSet<_> = claims.iter().map(|claim| &claim.name).collect();
-            let programs: BTreeSet<_> =
-                claims.iter().map(|claim| stem(&without_attempt(&claim.file)).to_owned()).collect();
-            let is_lookalike = *platform == Self::Canvas && names.len() == 1 && programs.len() > 3;
-            !claims.is_empty() && claims.len() * 2 >= tops.len() && !is_lookalike
-        };
-        [Self::Moodle, Self::Blackboard, Self::Gradescope, Self::Canvas]
-            .into_iter()
-            .find(fits)
-            .unwrap_or(Self::Plain)
-    }
-}
-
-fn stem(name: &str) -> &str {
-    name.rsplit_once('.').map_or(name, |(stem, _)| stem)
-}
-
-/// `main-2.cpp` is Canvas's name for the third `main.cpp`.
-pub(super) fn without_attempt(file: &str) -> String {
-    let base =
-        stem(file).rsplit_once('-').filter(|(_, number)| is_number(number) && number.len() <= 2);
-    base.map_or_else(|| file.to_owned(), |(base, _)| format!("{base}{}", &file[stem(file).len()..]))
 }
 
 /// The names at the top, each with whether it is a folder.
@@ -176,43 +51,49 @@ fn inside(items: &[Item], folder: &str) -> Vec<Item> {
 /// A note or a list that someone left beside the submissions.
 fn is_paperwork(top: &str) -> bool {
     let lower = top.to_lowercase();
-    ["csv", "toml", "cdf"].contains(&extension(top).as_str())
+    ["csv", "xls", "xlsx", "toml"].contains(&extension(top).as_str())
         || [GRADESCOPE_METADATA, "readme", "readme.md", "readme.txt"].contains(&lower.as_str())
 }
 
-/// Steps into a folder that holds the whole class, as long as there is one.
-fn unwrapped(mut items: Vec<Item>, languages: &Languages, is_zip: bool) -> Vec<Item> {
+/// Steps into a folder that holds the whole class, as long as there is one. The documents that
+/// lay beside it go to `strays`.
+fn unwrapped(
+    mut items: Vec<Item>,
+    languages: &Languages,
+    is_zip: bool,
+    strays: &mut Vec<String>,
+) -> Vec<Item> {
+    let is_program = |name: &str| languages.of(name).is_some() || extension(name) == "zip";
     loop {
         let mut outer = tops(&items);
-        outer.retain(|top, &mut is_folder| is_folder || !is_paperwork(top));
         // A LemonLime or Cena contest keeps its cases and results beside the sources.
         if outer.contains_key("source") || outer.contains_key("src") {
-            outer.retain(|top, _| !["data", "result", "results", "dataconf.xml"].contains(top));
+            outer.retain(|top, _| {
+                !["data", "result", "results", "dataconf.xml"].contains(top)
+                    && extension(top) != "cdf"
+            });
         }
-        let Some((&folder, _)) =
-            outer.first_key_value().filter(|&(_, &is_folder)| is_folder && outer.len() == 1)
-        else {
-            return items;
-        };
+        let (contents, documents): (Vec<_>, Vec<_>) =
+            outer.iter().partition(|&(top, &is_folder)| is_folder || is_program(top));
+        let [(folder, true)] = contents[..] else { return items };
         let within = inside(&items, folder);
         let inner = tops(&within);
-        let folders = inner.values().filter(|&&is_folder| is_folder).count();
-        let is_program = |name: &&&str| languages.of(name).is_some() || extension(name) == "zip";
-        let programs = inner.keys().filter(is_program).count();
-        let is_project = inner.keys().any(|name| {
+        let parts =
+            inner.iter().filter(|&(name, &is_folder)| is_folder || is_program(name)).count();
+        let is_projects_own = |name: &&&str| {
             stem(name).eq_ignore_ascii_case("main")
-                || (languages.may_use(name) && languages.of(name).is_none())
-        });
-        let holds_class = WRAPPERS.contains(&folder.to_lowercase().as_str())
+                || (languages.may_use(name) && !is_program(name))
+        };
+        let is_project = inner.keys().filter(is_projects_own).count() * 3 > parts;
+        let is_wrapper = |name: &str| WRAPPERS.contains(&name.to_lowercase().as_str());
+        let holds_class = is_wrapper(folder)
             || Platform::of(&inner) != Platform::Plain
-            || (!is_project && programs + folders >= if is_zip { 2 } else { 3 })
-            || (is_zip
-                && folders == 1
-                && programs == 0
-                && inner.keys().any(|name| WRAPPERS.contains(name)));
-        if !holds_class || Platform::of(&outer) != Platform::Plain {
+            || (!is_project && parts >= if is_zip && documents.is_empty() { 2 } else { 3 })
+            || (parts == 1 && inner.keys().any(|name| is_wrapper(name) && *name != "src"));
+        if !holds_class || !matches!(Platform::of(&outer), Platform::Plain) {
             return items;
         }
+        strays.extend(documents.iter().map(|(name, _)| (**name).to_owned()));
         items = within;
     }
 }
@@ -225,27 +106,55 @@ pub(super) struct Sorted {
     pub strays: Vec<String>,
 }
 
-/// `keeps` says which file names must not be dropped as older attempts.
+/// `layout` is the user's word on the platform. `keeps` says which file names must not be dropped
+/// as older attempts.
 pub(super) fn sort(
     archive: &mut Archive,
     items: Vec<Item>,
     languages: &Languages,
+    layout: Option<Platform>,
     keeps: &dyn Fn(&str) -> bool,
 ) -> Result<Sorted> {
-    let items = unwrapped(items, languages, archive.is_zip());
+    let mut strays = Vec::new();
+    let items = unwrapped(items, languages, archive.is_zip(), &mut strays);
     let mut tops = tops(&items);
     let is_students = |top: &str| {
         [Platform::Moodle, Platform::Blackboard, Platform::Canvas]
             .iter()
             .any(|platform| platform.claim(top, false).is_some())
     };
-    let strays: Vec<_> = tops
+    let is_header = |top: &str| languages.may_use(top) && languages.of(top).is_none();
+    let owners: BTreeSet<_> =
+        tops.keys().filter(|top| !is_header(top)).map(|top| stem(top)).collect();
+    let is_stray = |top: &str| {
+        (is_paperwork(top) || (is_header(top) && !owners.contains(stem(top)))) && !is_students(top)
+    };
+    let loose: Vec<_> = tops
         .iter()
-        .filter(|&(top, &is_folder)| !is_folder && is_paperwork(top) && !is_students(top))
-        .map(|(top, _)| (*top).to_owned())
+        .filter(|&(top, &is_folder)| !is_folder && is_stray(top))
+        .map(|(top, _)| *top)
         .collect();
-    tops.retain(|top, _| !strays.iter().any(|stray| stray == top));
-    let platform = Platform::of(&tops);
+    loose.iter().for_each(|top| _ = tops.remove(top));
+    strays.extend(loose.into_iter().map(str::to_owned));
+    let platform = layout.unwrap_or_else(|| Platform::of(&tops));
+    if platform == Platform::Sections {
+        let mut bundles = Vec::new();
+        for section in tops.iter().filter(|(_, is_folder)| **is_folder).map(|(section, _)| *section)
+        {
+            let mut sorted =
+                sort(archive, inside(&items, section), languages, Some(Platform::Plain), keeps)?;
+            sorted
+                .bundles
+                .iter_mut()
+                .for_each(|bundle| section.clone_into(&mut bundle.student.section));
+            bundles.extend(sorted.bundles);
+            strays.extend(sorted.strays);
+        }
+        strays.extend(
+            tops.iter().filter(|(_, is_folder)| !**is_folder).map(|(top, _)| (*top).to_owned()),
+        );
+        return Ok(Sorted { platform, bundles, strays });
+    }
 
     let mut claimed = BTreeMap::<(String, String), Vec<(Claim, Item)>>::new();
     for item in &items {
@@ -329,98 +238,4 @@ fn latest(
         }
     }
     bundle
-}
-
-/// Blackboard's names start with the assignment's, and only a receipt has the student's own.
-fn name_from_receipts(bundles: &mut [Bundle], archive: &mut Archive) {
-    let claimed: Vec<_> = bundles
-        .iter()
-        .map(|bundle| bundle.student.id.clone())
-        .filter(|id| !id.is_empty())
-        .collect();
-    let first = claimed.first().map_or("", String::as_str);
-    let mut prefixes = first.rmatch_indices('_').map(|(end, _)| &first[..=end]);
-    let assignment =
-        prefixes.find(|prefix| claimed.iter().all(|id| id.starts_with(prefix))).unwrap_or_default();
-    for bundle in bundles.iter_mut().filter(|bundle| !bundle.student.id.is_empty()) {
-        let receipt = bundle
-            .items
-            .extract_if(.., |item| item.path == ".txt")
-            .last()
-            .filter(|item| item.size < Size::mib(1));
-        let receipt = receipt.and_then(|item| archive.read(&item).ok()).unwrap_or_default();
-        let receipt = decode(&receipt);
-        let named = receipt.lines().next().and_then(|line| {
-            let name = line.split_once(':')?.1.trim();
-            let user = name.strip_suffix(')')?.rsplit_once('(')?.1;
-            bundle.student.id.ends_with(user).then_some((name, user))
-        });
-        let user = &bundle.student.id[assignment.len()..];
-        let (name, user) = named.unwrap_or((user, user));
-        (bundle.name, bundle.student.id) = (name.to_owned(), user.to_owned());
-    }
-}
-
-/// Each member of a team gets a row, and each student their newest submission.
-fn name_from_metadata(
-    bundles: Vec<Bundle>,
-    archive: &mut Archive,
-    metadata: &Item,
-) -> Result<Vec<Bundle>> {
-    anyhow::ensure!(metadata.size < Size::mib(512), "it is too large");
-    let documents = YamlLoader::load_from_str(&decode(&archive.read(metadata)?))?;
-    let metadata = documents.first().context("it is empty")?;
-    let mut bundles: BTreeMap<_, _> =
-        bundles.into_iter().map(|bundle| (bundle.name.clone(), bundle)).collect();
-    // A submission with no files has no folder.
-    for name in
-        metadata.as_hash().into_iter().flat_map(|hash| hash.keys()).filter_map(|key| key.as_str())
-    {
-        bundles
-            .entry(name.to_owned())
-            .or_insert_with(|| Bundle { name: name.to_owned(), ..Bundle::default() });
-    }
-    let field = |of: &yaml_rust2::Yaml, key: &str| {
-        [format!(":{key}"), key.to_owned()]
-            .iter()
-            .map(|key| of[key.as_str()].clone())
-            .find(|value| !value.is_badvalue())
-    };
-    let text = |of: &yaml_rust2::Yaml, key: &str| {
-        field(of, key).as_ref().and_then(crate::files::yaml_text).unwrap_or_default()
-    };
-    let mut newest = BTreeMap::new();
-    for (folder, bundle) in bundles {
-        let facts = &metadata[folder.as_str()];
-        let submitters =
-            field(facts, "submitters").and_then(yaml_rust2::Yaml::into_vec).unwrap_or_default();
-        let mut owners: Vec<_> = submitters
-            .iter()
-            .map(|who| (text(who, "name"), text(who, "sid"), text(who, "email")))
-            .collect();
-        owners.extend(owners.is_empty().then(|| (folder.clone(), String::new(), String::new())));
-        for owner in owners {
-            let order = (text(facts, "created_at"), folder.len(), folder.clone());
-            if newest.get(&owner).is_none_or(|(known, _)| order > *known) {
-                let (name, id, email) = owner.clone();
-                let name = [name, email.clone(), folder.clone()]
-                    .into_iter()
-                    .find(|name| !name.is_empty())
-                    .unwrap_or_default();
-                newest.insert(
-                    owner,
-                    (
-                        order,
-                        Bundle {
-                            name,
-                            email,
-                            student: Student { id, ..Student::default() },
-                            ..bundle.clone()
-                        },
-                    ),
-                );
-            }
-        }
-    }
-    Ok(newest.into_values().map(|(_, bundle)| bundle).collect())
 }

@@ -4,9 +4,12 @@ mod archive;
 mod intake;
 mod journal;
 mod layout;
+mod matching;
 mod merge;
+mod platform;
 mod roster;
 mod sheet;
+mod submitters;
 mod worksheet;
 
 use std::collections::HashMap;
@@ -23,6 +26,7 @@ use crate::problem::{Case, Problem};
 pub use intake::{Class, Handin, Intake, Work};
 pub use journal::Journal;
 pub use merge::merge;
+pub use platform::Platform;
 pub use roster::Roster;
 pub use worksheet::Worksheet;
 
@@ -102,10 +106,12 @@ impl<'a> Grading<'a> {
 
     /// The journal's key for `what` about the program `spec`.
     pub fn key(&self, spec: &Spec, what: &impl Hash) -> Option<Digest> {
+        let io = self.judge.io_for(spec);
         Some(Digest::of(&(
             self.judge.builder.identity(spec.sources()?).ok()?,
             self.rules,
-            self.judge.io_for(spec).inputs,
+            &io.inputs,
+            &io.outputs,
             what,
         )))
     }

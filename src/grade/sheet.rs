@@ -6,6 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use crate::files::{extension, read_text, shown};
 
+#[derive(Clone)]
 pub(super) struct Row {
     pub line: u64,
     pub cells: Vec<String>,

@@ -34,19 +34,33 @@ fn number(cell: &str) -> Option<f64> {
 impl Worksheet {
     /// Reads the CSV file that "Download grading worksheet" gives.
     pub fn read(path: &Path) -> Result<Self> {
+        Self::of_rows(sheet::read(path)?, path)
+    }
+
+    pub(super) fn of_rows(mut rows: Vec<Row>, path: &Path) -> Result<Self> {
         let not_one = |why| format!("{} is not a Moodle grading worksheet: {why}", shown(path));
-        let mut rows = sheet::read(path)?;
         let is_participant = |row: &Row| participant(row).is_some() && row.filled() >= 4;
         let first = rows.iter().position(is_participant).filter(|&first| first > 0);
         let first = first.with_context(|| {
             not_one("it needs headings, then rows that start like `Participant 123`")
         })?;
         let header = std::mem::take(&mut rows[first - 1].cells);
+        if let Some(row) = rows[first..]
+            .iter()
+            .find(|row| row.filled() >= 4 && !is_participant(row) && row.cells != header)
+        {
+            anyhow::bail!(
+                "{}, line {}: every row of a Moodle grading worksheet starts like `Participant 123`",
+                shown(path),
+                row.line
+            );
+        }
         rows.retain(is_participant);
         let is_maximum = |&column: &usize| {
             let most = number(rows[0].get(column)).filter(|&most| most > 0.0);
             let is_grade = |cell: &str| cell.is_empty() || number(cell).is_some();
-            let is_yes_or_no = |cell: &str| (1..=5).contains(&cell.chars().count()) && number(cell).is_none();
+            let is_yes_or_no =
+                |cell: &str| (1..=5).contains(&cell.chars().count()) && number(cell).is_none();
             most.is_some()
                 && rows.iter().all(|row| {
                     number(row.get(column)) == most

@@ -56,7 +56,9 @@ impl Judge<'_> {
             folder.put(protocol::JUDGE_MESSAGE, io::empty())?;
         }
         let more = case.rules.iter().flat_map(|rules| &rules.checker_args).map(String::as_str);
-        Ok(program.with_arguments(protocol::arguments(checker.protocol).into_iter().chain(more)))
+        let program =
+            program.with_arguments(protocol::arguments(checker.protocol).into_iter().chain(more));
+        Ok(program.move_into(folder)?.clone())
     }
 
     /// What a checker that has ended made of the output.

@@ -41,7 +41,7 @@ impl Judge<'_> {
     ) -> Result<Capture<Option<Finding>>> {
         let (main, aside) = (worker.main.get()?, worker.aside.get()?);
         // The input is the interactor's secret, so the solver's folder stays empty.
-        main.fresh_folder()?;
+        let solvers_launch = program.move_into(main.fresh_folder()?)?;
         let launch = self.stage_checker(aside.fresh_folder()?, checker, case)?;
         let own = self.tool_limits();
         let own = Limits { wall: own.cpu + limits.wall, ..own };
@@ -50,7 +50,7 @@ impl Judge<'_> {
         let (solver, interactor) = std::thread::scope(|scope| {
             let interactor =
                 scope.spawn(|| talk(aside, &launch, own, interactor_in, interactor_out));
-            let solver = talk(main, &program.launch, limits, solver_in, solver_out);
+            let solver = talk(main, solvers_launch, limits, solver_in, solver_out);
             (solver, interactor.join().unwrap_or_else(|_| Err(anyhow!("a worker failed"))))
         });
         let (mut solver, interactor) = (solver?, interactor?);

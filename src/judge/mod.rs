@@ -77,27 +77,43 @@ impl<'a> Judge<'a> {
         program.scaled(self.problem.limits_for(answer).with_cpu(self.time))
     }
 
-    /// How `spec` gets its input. Contest programs in the manner of LemonLime read `NAME.in` and
-    /// write `NAME.out` beside `NAME.cpp`; unless `[io]` says otherwise, those names work too.
+    /// How `spec` gets its input. Unless `[io]` names the files, a program also gets them under
+    /// the names that its source mentions: in another letter case or with a Windows path, or as
+    /// `NAME.in` and `NAME.out` for `NAME.cpp`, as on LemonLime.
     pub fn io_for(&self, spec: &Spec) -> Io {
-        let (mut io, set) = (self.problem.io.clone(), &self.problem.config.io);
-        let main = spec
-            .sources()
-            .map(|sources| &sources.files[0])
-            .filter(|_| io.way == Way::Both && set.input.is_none() && set.output.is_none());
-        if let Some((main, stem)) =
-            main.and_then(|main| Some((main, Path::new(&main.name).file_stem()?.to_str()?)))
+        let (mut io, config) = (self.problem.io.clone(), &self.problem.config);
+        let is_open =
+            io.way != Way::Stdio && config.io.input.is_none() && config.io.output.is_none();
+        let Some(sources) = spec.sources().filter(|_| is_open) else { return io };
+        let stem =
+            Path::new(&sources.files[0].name).file_stem().unwrap_or_default().to_string_lossy();
+        let is_own = |name: &str, usual: &str, ending: &str| {
+            let file = name.rsplit('\\').next().unwrap_or(name);
+            (config.build.lenient && file.eq_ignore_ascii_case(usual))
+                || name
+                    .strip_suffix(ending)
+                    .is_some_and(|name| name == stem || name == self.problem.name)
+        };
+        let literals = sources.files.iter().flat_map(|file| file.text.split(['"', '\'']));
+        for name in literals
+            .filter(|text| text.len() < 200 && text.contains('.') && !text.contains(['/', '\0']))
         {
-            for stem in [stem, &self.problem.name].into_iter().filter(|stem| !stem.contains('/')) {
-                let is_named = ['"', '\'']
-                    .iter()
-                    .any(|quote| main.text.contains(&format!("{quote}{stem}.in{quote}")));
-                if is_named && io.inputs.len() == 1 {
-                    io.inputs.push(format!("{stem}.in"));
-                    io.outputs.insert(0, format!("{stem}.out"));
-                }
+            let name = name.replace("\\\\", "\\");
+            if is_own(&name, "input.txt", ".in")
+                && !io.inputs.contains(&name)
+                && io.inputs.len() < 8
+            {
+                // The output's name may stand there without quotes, or be made from the input's.
+                io.outputs.extend(name.strip_suffix(".in").map(|stem| format!("{stem}.out")));
+                io.inputs.push(name);
+            } else if is_own(&name, "output.txt", ".out")
+                && !io.outputs.contains(&name)
+                && io.outputs.len() < 8
+            {
+                io.outputs.push(name);
             }
         }
+        io.outputs.reverse();
         io
     }
 

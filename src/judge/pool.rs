@@ -33,7 +33,8 @@ impl Pool {
         let worker = |_| Worker { main: Slot::new(policy), aside: Slot::new(policy) };
         let mut pool = Self {
             workers: (0..size.max(1)).map(worker).collect(),
-            isolation: Isolation::default(), policy: policy.clone(),
+            isolation: Isolation::default(),
+            policy: policy.clone(),
         };
         let mut all = Vec::new();
         pool.work(

@@ -14,7 +14,7 @@ use crate::model::text::{clip, excerpt, visible_lines};
 use crate::model::{CaseResult, Detail, Limits, Size, Verdict};
 use crate::problem::config::Way;
 use crate::problem::{Case, Check, Data, Io};
-use crate::sandbox::{Folder, Interrupted, Launch, Outcome, Output, Request, Sandbox};
+use crate::sandbox::{Exceeded, Folder, Interrupted, Outcome, Output, Request, Sandbox};
 
 const STDERR_LINES: usize = 10;
 const SHOWN_WIDTH: usize = 160;
@@ -74,7 +74,7 @@ impl Judge<'_> {
             self.limits(solver.program, answer.as_ref().map_or(Size(0), |&(_, size)| size));
         let Worker { main, aside } = worker;
         let mut solve = |check: &mut dyn FnMut(&mut dyn Read) -> Result<Option<Finding>>| {
-            self.capture(main.get()?, &solver.program.launch, solver.io, &case.input, limits, check)
+            self.capture(main.get()?, solver.program, solver.io, &case.input, limits, check)
         };
         let run = match (&self.problem.check, &case.answer) {
             (Check::Program(checker), _) if checker.interactive => {
@@ -106,7 +106,12 @@ impl Judge<'_> {
                 run
             }
         };
-        let result = conclude(case, solver.program, &limits, run);
+        let is_stuck =
+            self.problem.is_interactive() && run.outcome.usage.exceeded == Some(Exceeded::Wall);
+        let mut result = conclude(case, solver.program, &limits, run);
+        if is_stuck {
+            result.message.push_str("; does it flush its output?");
+        }
         if result.verdict != Verdict::Ac {
             ensure!(
                 !worker.main.get()?.folder().is_full(),
@@ -125,13 +130,14 @@ impl Judge<'_> {
     pub fn capture<T>(
         &self,
         sandbox: &mut Sandbox,
-        launch: &Launch,
+        program: &Program,
         io: &Io,
         input: &Data,
         limits: Limits,
         consume: &mut dyn FnMut(&mut dyn Read) -> Result<T>,
     ) -> Result<Capture<T>> {
         let stdin = self.stage_input(sandbox.fresh_folder()?, io, input)?;
+        let launch = program.move_into(sandbox.folder_mut())?;
         let output_file = io.outputs.first().map(String::as_str);
         let request = Request {
             launch,

@@ -39,6 +39,7 @@ fn suggestion(message: &str) -> Option<String> {
     let advice = match elsewhere
         .filter(|(_, key)| is_key && likeness(key) > likeness(nearest).max(0.8) + 0.05)
     {
+        _ if unknown == "checker" => "did you mean `program` under [check]?".to_owned(),
         Some((None, key)) => format!("did you mean `{key}`, above the first [table]?"),
         Some((Some(table), key)) => format!("did you mean `{key}` under [{table}]?"),
         None => format!("did you mean `{nearest}`?"),

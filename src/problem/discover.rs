@@ -58,7 +58,9 @@ pub(super) fn discover(folder: &Path, is_wanted: fn(&str) -> bool) -> Result<Fou
     let mut files = walk(folder, &mut found)?;
     files.retain(|file| is_wanted(&file.name));
     // The plainer way of pairing comes first; each later one gets what is still unpaired.
-    for read in [naming::read_beside, naming::read_as_polygon, naming::read_apart] {
+    for read in
+        [naming::read_beside, naming::read_as_polygon, naming::read_apart, naming::read_within]
+    {
         files = pair(files, read, &mut found.cases)?;
     }
     for file in files {

@@ -58,7 +58,8 @@ fn is_named_sample(name: &str) -> bool {
     let file = name.rsplit('/').next().unwrap_or_default();
     let starts_so =
         file.strip_prefix("sample").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
-    (starts_so || has_part(["sample", "samples"])) && !has_part(["secret", "hidden"])
+    (starts_so || has_part(["sample", "samples"]))
+        && !["secret", "hidden", "private"].iter().any(|word| name.contains(word))
 }
 
 /// Puts each case in the first group that matches it. Without groups, one holds all.

@@ -111,10 +111,23 @@ impl Problem {
                 USUAL_FOLDERS.map(|name| format!("{}/", shown(&problem.config.root.join(name))));
             let places = if named { shown(&problem.cases_folder) } else { usual.join(", ") };
             let strays = problem.leftovers.messages().into_iter().map(|line| format!("\n{line}"));
+            let is_input = |file: PathBuf| {
+                file.file_name()
+                    .and_then(|name| naming::read_beside(name.to_str()?))
+                    .is_some_and(|reading| reading.is_sure)
+            };
+            let are_here = package::programs_in(".".as_ref())
+                .into_iter()
+                .filter(|file| file.is_file())
+                .any(is_input);
+            let advice = if are_here {
+                "For those in this folder, add `--cases .`"
+            } else {
+                "Name another folder with --cases, or start a problem with `judge init`."
+            };
             bail!(
                 "no cases found in {places}\nA case is a pair of files such as 1.in and 1.out, or \
-                 input1.txt and output1.txt. Name another folder with --cases, or start a \
-                 problem with `judge init`.{}",
+                 input1.txt and output1.txt. {advice}{}",
                 strays.collect::<String>()
             );
         }
@@ -242,7 +255,11 @@ fn find_cases(config: &Config, named: Option<PathBuf>) -> Result<(PathBuf, disco
     if let Some(folder) =
         named.or_else(|| config.cases.as_ref().map(|cases| config.root.join(cases)))
     {
-        ensure!(folder.is_dir(), "no cases found: {} is not a folder", shown(&folder));
+        ensure!(
+            folder.is_dir(),
+            "no cases found: {} is not a folder; check --cases, or `cases` in judge.toml",
+            shown(&folder)
+        );
         return Ok((
             folder.clone(),
             discover::discover(&folder, |name| name != config::FILE_NAME)?,

@@ -84,9 +84,8 @@ fn read_name(name: &str) -> Option<(Role, &str, bool)> {
             }),
         ]
     });
-    // Polygon's inputs have no ending at all.
-    let bare = (stem == name)
-        .then(|| (Role::Input, name, name.bytes().all(|letter| letter.is_ascii_digit())));
+    // Polygon's inputs have no ending at all, and `1.txt` may go with `1_expected.txt`.
+    let bare = Some((Role::Input, stem, name.bytes().all(|letter| letter.is_ascii_digit())));
     affixes.flatten().min_by_key(|&(_, _, is_sure)| !is_sure).or(bare)
 }
 
@@ -100,6 +99,20 @@ pub(super) fn read_beside(path: &str) -> Option<Reading> {
     let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
     let (role, case, is_sure) = read_name(name)?;
     Some(Reading { role, case: join([folder].into_iter(), case), is_sure })
+}
+
+/// Reads `path` as one of a pair such as `sample_input_1.txt` and `sample_output_1.txt`.
+pub(super) fn read_within(path: &str) -> Option<Reading> {
+    let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+    let mut parts: Vec<_> = words(without_plain_ending(name)).collect();
+    let (at, role) =
+        parts.iter().enumerate().rev().find_map(|(at, word)| Some((at, word_role(word)?)))?;
+    parts.remove(at);
+    if let Some(next) = parts.get_mut(at) {
+        *next = next.trim_start_matches(SEPARATORS);
+    }
+    Some(Reading { role, case: join([folder].into_iter(), &parts.concat()), is_sure: false })
+        .filter(|_| without_plain_ending(name) != name)
 }
 
 /// Reads `path` as the input that Polygon would name so, whatever else its name suggests.

@@ -140,9 +140,19 @@ impl<'a> Class<'a> {
         }
         let mut alike: Vec<_> = alike.into_values().filter(|names| names.len() > 1).collect();
         alike.sort();
-        warnings.extend(
-            alike.iter().map(|names| format!("identical submissions: {}", some_of(names, 12))),
-        );
+        warnings.extend(alike.iter().map(|names| {
+            format!(
+                "identical submissions: {}",
+                some_of(
+                    names.iter().map(|name| if name.contains(',') {
+                        format!("\"{name}\"")
+                    } else {
+                        (*name).to_owned()
+                    }),
+                    12
+                )
+            )
+        }));
         warnings
     }
 }

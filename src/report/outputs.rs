@@ -10,6 +10,8 @@ use anyhow::{Context, Result, bail, ensure};
 use super::class::Class;
 use super::{gradebook, html, json};
 use crate::files::{self, Digest, DigestWriter, shown};
+use crate::model::Results;
+use crate::model::text::visible;
 
 /// The judge's own records in the folder.
 const STATE: &str = ".judge";
@@ -141,6 +143,26 @@ impl Outputs {
             self.written.insert(name.to_owned(), digest);
             self.ledger.write_all(format!("\n{digest} {name}\n").as_bytes())
         })
+    }
+
+    /// One phrase for each mark in the folder that `results` would change or drop.
+    pub fn changed_marks(&self, results: &Results) -> Vec<String> {
+        let Ok(mut gradebook) = csv::Reader::from_path(self.folder.join(FIXED_NAMES[1])) else {
+            return Vec::new();
+        };
+        let now: BTreeMap<_, _> = results
+            .submissions
+            .iter()
+            .map(|submission| (visible(&submission.name), submission.score))
+            .collect();
+        let changes = gradebook.records().flatten().filter_map(|row| {
+            let (name, before) = (row.get(0)?, row.get(3).filter(|score| !score.is_empty())?);
+            let score =
+                now.get(name).or_else(|| now.get(name.strip_prefix('\'')?)).copied().flatten();
+            let score = score.map_or("none".to_owned(), |score| score.to_string());
+            (score != before).then(|| format!("{name} {before} → {score}"))
+        });
+        changes.collect()
     }
 
     /// Writes every report. `worksheet` is Moodle's, filled in.

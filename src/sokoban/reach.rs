@@ -19,13 +19,13 @@ struct Ring {
     free: Sides,
     /// The free sides, split into the groups that the ring itself links, clockwise.
     groups: [Sides; 4],
-    /// For each group, the position of the wall that ends it.
-    walls: [u8; 4],
+    /// For each group, the row and column of the wall that ends it.
+    walls: [(u8, u8); 4],
     group_count: u8,
 }
 
 static RINGS: [Ring; 512] = {
-    let mut rings = [Ring { free: 0, groups: [0; 4], walls: [0; 4], group_count: 0 }; 512];
+    let mut rings = [Ring { free: 0, groups: [0; 4], walls: [(0, 0); 4], group_count: 0 }; 512];
     let mut block = 0;
     while block < 512 {
         let ring = &mut rings[block];
@@ -42,7 +42,7 @@ static RINGS: [Ring; 512] = {
             }
             if (!is_free || turn == 8) && group != 0 {
                 ring.groups[ring.group_count as usize] = group;
-                ring.walls[ring.group_count as usize] = RING[at] as u8;
+                ring.walls[ring.group_count as usize] = (RING[at] as u8 / 3, RING[at] as u8 % 3);
                 ring.group_count += 1;
                 ring.free |= group;
                 group = 0;
@@ -83,13 +83,19 @@ impl<'a> Reach<'a> {
     fn around_walls(&mut self, ring: &Ring, corner: usize, side: Side) -> Sides {
         let grid = self.grid;
         let walls = self.walls.get_or_insert_with(|| Components::of(grid, Kind::Walls));
+        let mut label_after = |group: usize| {
+            let (row, col) = ring.walls[group];
+            walls.label(corner + usize::from(row) * grid.stride() + usize::from(col))
+        };
         let count = usize::from(ring.group_count);
         let own = ring.groups.iter().position(|group| group >> side as u8 & 1 == 1).unwrap_or(0);
+        if count == 2 {
+            return if label_after(0) == label_after(1) { ring.groups[own] } else { ring.free };
+        }
         let clockwise = |turn| if own + turn < count { own + turn } else { own + turn - count };
         let mut labels = [0; 4];
         for (turn, label) in labels[..count].iter_mut().enumerate() {
-            let at = usize::from(ring.walls[clockwise(turn)]);
-            *label = walls.label(corner + at / 3 * grid.stride() + at % 3);
+            *label = label_after(clockwise(turn));
         }
         let mut linked = ring.groups[own];
         for turn in 1..count {

@@ -89,7 +89,7 @@ pub fn write(judge: &Judge, pool: &mut Pool, reference: &Spec, cases: &[&Case]) 
         }
         let mut keep = |output: &mut dyn io::Read| Ok(io::copy(output, &mut File::create(draft)?)?);
         let run = worker.main.attempt(|sandbox| {
-            judge.capture(sandbox, &program.launch, &io, &case.input, limits, &mut keep)
+            judge.capture(sandbox, &program, &io, &case.input, limits, &mut keep)
         })?;
         let failure = trouble(&run.outcome.usage, &limits);
         Ok(failure.map(|(verdict, why)| {

@@ -114,6 +114,12 @@ pub fn find(problem: &Problem, languages: &Languages) -> Result<(Vec<Solution>, 
         problem.config.shown_path(),
         shown(&root)
     );
+    let loose = programs_in(&root)
+        .into_iter()
+        .filter(|path| languages.of(&path.to_string_lossy()).is_some());
+    skipped.extend(
+        loose.map(|path| format!("{}: it is in no folder that names a verdict", shown(&path))),
+    );
     for path in programs_in(&root).iter().flat_map(|folder| programs_in(folder)) {
         let name = path.strip_prefix(&root)?.to_string_lossy().into_owned();
         let folder = name.split('/').next().unwrap_or_default().to_lowercase().replace('-', "_");

@@ -12,7 +12,6 @@ use crate::judge::{Judge, Pool, Worker, trouble};
 use crate::model::text::{excerpt, visible_lines};
 use crate::model::{Limits, Size};
 use crate::problem::{Case, Data, Io};
-use crate::sandbox::Launch;
 use crate::sokoban::Spelling;
 
 enum Inputs {
@@ -91,6 +90,28 @@ impl<'a> Source<'a> {
         })
     }
 
+    /// Tries the generator. One that prints nothing is an error; other flaws are returned.
+    pub fn flaw(&self, worker: &mut Worker) -> Result<Option<&'static str>> {
+        if matches!(self.inputs, Inputs::Boards(_)) {
+            return Ok(None);
+        }
+        let inputs = [1, 1, 2, 3, 4]
+            .map(|seed| self.input(worker, seed, 8))
+            .into_iter()
+            .collect::<Result<Vec<_>>>()?;
+        ensure!(
+            inputs.iter().any(|input| !input.trim_ascii().is_empty()),
+            "the generator printed nothing: it must print one input on stdout"
+        );
+        Ok(if inputs[0] != inputs[1] {
+            Some(
+                "the generator does not follow its seed, which is its first argument, so a find cannot be repeated; use --save",
+            )
+        } else {
+            inputs.iter().all(|input| *input == inputs[0]).then_some("the generator prints the same for every seed, so few inputs will be tried; seed it from its first argument")
+        })
+    }
+
     /// The largest size worth trying: the oracle is slow on large boards.
     pub(super) fn largest(&self) -> u32 {
         if matches!(self.answers, Answers::Oracle) { 16 } else { 100 }
@@ -100,16 +121,16 @@ impl<'a> Source<'a> {
         &self,
         worker: &mut Worker,
         role: &str,
-        (launch, io, limits): (&Launch, &Io, Limits),
+        (program, io, limits): (&Program, &Io, Limits),
         input: &Data,
     ) -> Result<Vec<u8>> {
         let mut keep = |output: &mut dyn Read| {
             let mut bytes = Vec::new();
             Ok(output.read_to_end(&mut bytes).map(|_| bytes)?)
         };
-        let run = worker
-            .main
-            .attempt(|sandbox| self.judge.capture(sandbox, launch, io, input, limits, &mut keep))?;
+        let run = worker.main.attempt(|sandbox| {
+            self.judge.capture(sandbox, program, io, input, limits, &mut keep)
+        })?;
         if let Some((verdict, why)) = trouble(&run.outcome.usage, &limits) {
             bail!("{role} gets {verdict}: {why}\n{}", visible_lines(&run.outcome.stderr));
         }
@@ -120,15 +141,13 @@ impl<'a> Source<'a> {
         Ok(match &self.inputs {
             Inputs::Boards(spellings) => boards::generate(spellings, seed, size).into(),
             Inputs::Generator(program) => {
-                let launch = program.with_arguments([seed.to_string(), size.to_string()]);
-                let role = format!("the generator, given `{seed} {size}`,");
-                self.output_of(
-                    worker,
-                    &role,
-                    (&launch, &Io::streams(), self.judge.tool_limits()),
-                    &Data::Bytes(Arc::default()),
-                )?
-                .into()
+                let program =
+                    program.with_values(&[("seed", seed.to_string()), ("size", size.to_string())]);
+                let role = format!(
+                    "the generator, given the seed {seed} and the size {size} as its arguments,"
+                );
+                let run = (&program, &Io::streams(), self.judge.tool_limits());
+                self.output_of(worker, &role, run, &Data::Bytes(Arc::default()))?.into()
             }
         })
     }
@@ -153,7 +172,7 @@ impl<'a> Source<'a> {
             Answers::Reference(program, io) => self.output_of(
                 worker,
                 "the reference",
-                (&program.launch, io, self.judge.limits(program, Size(0))),
+                (program, io, self.judge.limits(program, Size(0))),
                 &case.input,
             ),
         };

@@ -54,14 +54,14 @@ impl Validators {
                 .iter()
                 .flat_map(|rules| &rules.validator_args)
                 .filter(|(wanted, _)| wanted.as_ref().is_none_or(is_meant));
-            let (launch, limits) = (
+            let (program, limits) = (
                 program.with_arguments(arguments.flat_map(|(_, arguments)| arguments)),
                 judge.tool_limits(),
             );
             let run = worker.main.attempt(|sandbox| {
                 judge.capture(
                     sandbox,
-                    &launch,
+                    &program,
                     &Io::streams(),
                     &case.input,
                     limits,

@@ -2,7 +2,9 @@
 
 use crate::support::{Lab, SUM_SH, gbk, utf16, verdicts};
 
-const SCHEMES: [(&str, &str, &str); 18] = [
+const SCHEMES: [(&str, &str, &str); 20] = [
+    ("sample_input_1.txt", "sample_output_1.txt", "sample_1"),
+    ("test1.txt", "test1_expected.txt", "test1"),
     ("1.in", "1.out", "1"),
     ("1.in", "1.ans", "1"),
     ("1.in", "1.ok", "1"),

@@ -11,6 +11,7 @@ fn a_testlib_checker_decides_and_its_failure_is_never_a_mark() {
         ("wa", "echo wrong answer far off >&2; exit 1", "WA"),
         ("pe", "exit 2", "WA"),
         ("pc", "echo points 0.25 nearly >&2; exit 7", "PC"),
+        ("x-says", "echo WA", "JE"),
         ("x-fail", "exit 3", "JE"),
         ("x-points", "echo points 250 >&2; exit 7", "JE"),
         ("x-crash", "kill -SEGV $$", "JE"),

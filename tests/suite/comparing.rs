@@ -150,7 +150,8 @@ fn random_outputs_get_the_verdict_that_the_rule_states() {
             if rng.u8(..4) == 0 { got.concat().replace('\n', " \r\n") } else { got.concat() },
         ));
     }
-    let rules: [(&str, fn(&str) -> String); 3] = [
+    type Essence = fn(&str) -> String;
+    let rules: [(&str, Essence); 3] = [
         ("exact", str::to_owned),
         ("lines", |text| text.trim_end().lines().map(str::trim_end).collect::<Vec<_>>().join("\n")),
         ("tokens", |text| text.split_whitespace().collect::<Vec<_>>().join(" ")),
@@ -176,4 +177,13 @@ fn random_outputs_get_the_verdict_that_the_rule_states() {
             );
         }
     }
+}
+
+#[test]
+fn an_answer_saved_in_gbk_equals_the_same_in_utf8() {
+    let cases = judged(
+        "",
+        &[(crate::support::gbk("1\r\n无解\r\n"), "1\n无解"), (crate::support::gbk("无解"), "有解")],
+    );
+    assert_eq!([&cases[0]["verdict"], &cases[1]["verdict"]], ["AC", "WA"]);
 }

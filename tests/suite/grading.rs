@@ -182,3 +182,11 @@ fn counterexamples_are_small_and_never_a_secret_case() {
         );
     }
 }
+
+#[test]
+fn a_run_that_changes_or_narrows_the_marks_says_so() {
+    let lab = lab(2);
+    lab.write("class/ada.sh", "echo 11").write("class/bo.sh", RIGHT).grade("class", 0);
+    lab.judge("grade class --filter 1").says("cover only 1 of 2 cases").says("ada 50 → 100");
+    lab.judge("grade class/ada.sh").says("bo 100 → none");
+}

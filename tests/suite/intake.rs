@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::support::{Lab, gbk, summary, text, utf16, zip};
 
 pub const RIGHT: &str = "read a b; echo $((a + b))\n";
-pub const WRONG: &str = "echo 0\n";
+pub const WRONG: &str = "read a b; echo 0\n";
 
 /// A problem whose submissions are shell scripts, which need no toolchain.
 pub fn lab(cases: u32) -> Lab {
@@ -284,5 +284,74 @@ fn an_ambiguous_roster_is_refused_with_its_line() {
             .judge("grade class --roster roster.csv")
             .exits(2)
             .says(message);
+    }
+}
+
+#[test]
+fn hand_made_layouts_merge_no_students() {
+    let layouts: [&[&str]; 6] = [
+        &["ada_2027_01_hw.sh", "bo_2027_02_hw.sh", "cy_2027_03_hw.sh"],
+        &["hw_1_001_ada.sh", "hw_1_002_bo.sh", "hw_1_003_cy.sh"],
+        &["hw1/ada.sh", "hw1/bo.sh", "hw1/main.sh", "task.pdf"],
+        &["hw1/submissions/ada.sh", "hw1/submissions/bo.sh", "hw1/submissions/cy.sh"],
+        &["Section A/ada.sh", "Section A/bo.sh", "sec2/ada/a.sh"],
+        &["ada.sh", "bo.sh", "cy.sh", "shared.h", "list.xlsx"],
+    ];
+    for names in layouts {
+        let entries: Vec<_> = names.iter().map(|&name| (name, RIGHT.as_bytes())).collect();
+        assert_eq!(summary(&graded(&entries, "")).split_terminator("=AC").count(), 3, "{names:?}");
+    }
+    let entries = [("red/ada.sh", RIGHT.as_bytes()), ("red/bo.sh", b""), ("blue/cy.sh", b"")];
+    assert_eq!(graded(&entries, "--layout sections").len(), 3);
+    let export = zip(&[
+        ("exampleada_101_9_v9.sh", WRONG),
+        ("exampleada_101_10_final.sh", RIGHT),
+        ("examplebo_102_11_a.sh", RIGHT),
+    ]);
+    assert_eq!(summary(&graded(&[("download.zip", &export)], "")), "exampleada=AC examplebo=AC");
+}
+
+#[test]
+fn a_roster_gives_nobody_anothers_mark() {
+    let rosters: [(_, &[_], _); 4] = [
+        (
+            "name,email\nAda Example,ae@x\nBo Example,example@x",
+            &[("Ada_Example_hw1.sh", RIGHT)],
+            "Ada Example=AC Bo Example=MISSING",
+        ),
+        (
+            "id,name\n1,Åda\n2,Bö",
+            &[
+                ("Åda_2_assignsubmission_file_a.sh", RIGHT),
+                ("Bö_1_assignsubmission_file_a.sh", WRONG),
+            ],
+            "Bö=WA Åda=AC",
+        ),
+        (
+            "id,name\n2027001,Ada\n2,Bo",
+            &[
+                ("2027001_code.sh", RIGHT),
+                ("2027001_report.pdf", ""),
+                ("bo.sh", WRONG),
+                ("bo (1).sh", RIGHT),
+            ],
+            "2027001_report=MISSING Ada=AC Bo=AC bo=WA",
+        ),
+        (
+            "name,section\nAda,A\nAda,B",
+            &[("cy.sh", RIGHT)],
+            "Ada (A)=MISSING Ada (B)=MISSING cy=AC",
+        ),
+    ];
+    for (roster, files, expected) in rosters {
+        assert_eq!(
+            summary(
+                &lab(1)
+                    .write("roster.csv", roster)
+                    .zip("class.zip", files)
+                    .grade("class.zip --roster roster.csv", 0)
+            ),
+            expected
+        );
     }
 }

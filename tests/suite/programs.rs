@@ -244,3 +244,34 @@ fn doctor_tests_toolchains_and_walls() {
         .exits(0)
         .says("no tried just now, and refused: writing");
 }
+
+#[test]
+fn tests_helpers_and_leftovers_do_not_sink_a_program() {
+    need!("g++", "python3", "javac");
+    let java = |name: &str, body: &str| {
+        format!(
+            "public class {name} {{ static int n = 11; public static void main(String[] a) {{ {body} }} }}"
+        )
+    };
+    let files = [
+        ("tested/hw.py", format!("if __name__ == '__main__': {SUM_PY}")),
+        ("tested/test_hw.py", "import hw".into()),
+        ("listed/boxes.py", format!("import sys, zio\n{SUM_PY}")),
+        ("listed/zio.py", "input".into()),
+        ("plotted/hw1.c", SUM_C.into()),
+        ("plotted/zeichnen.py", "import nothing".into()),
+        ("template/main.cpp", "int main() {}".into()),
+        ("template/sum.cpp", SUM_C.into()),
+        ("template/unfinished.cpp", "int oops".into()),
+        ("java/src/App.java", java("App", "System.out.println(Calc.n);")),
+        ("java/src/Calc.java", java("Calc", "")),
+        ("java/test/AppTest.java", "import org.junit.Test; class AppTest {}".into()),
+        ("notepad.c.txt", SUM_C.into()),
+    ];
+    let lab = Lab::sums(1);
+    files.iter().for_each(|(name, text)| _ = lab.write(&format!("class/{name}"), text));
+    assert_eq!(
+        summary(&lab.grade("class -t 10", 0)),
+        "java=AC listed=AC notepad=AC plotted=AC template=AC tested=AC"
+    );
+}

@@ -11,7 +11,7 @@ use crate::support::{Lab, Run, utf16};
 fn spy() -> Lab {
     let lab = lab(0);
     lab.case("sample/1", "OPEN-INPUT", "OPEN-ANSWER")
-        .case("secret", "HIDDEN-INPUT", "HIDDEN-ANSWER")
+        .case("hidden_tests/sample1", "HIDDEN-INPUT", "HIDDEN-ANSWER")
         .case("resample", "HIDDEN-STATUS", "");
     lab.write("class/spy.sh", "cat; cat input.txt >&2; ! grep -q STATUS input.txt || exit 173");
     lab
@@ -33,7 +33,7 @@ fn feedback_reveals_only_samples_unless_told() {
     assert!(lab.read("results/index.html").contains("HIDDEN-ANSWER"));
     lab.judge("report results --reveal").exits(0);
     assert!(lab.read("results/feedback/spy.html").contains("HIDDEN-ANSWER"));
-    lab.write("judge.toml", format!("samples = 'secret'\n{}", lab.read("judge.toml")))
+    lab.write("judge.toml", format!("samples = 'hidden_tests'\n{}", lab.read("judge.toml")))
         .judge("grade class")
         .exits(0);
     let page = lab.read("results/feedback/spy.html");

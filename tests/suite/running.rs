@@ -30,6 +30,7 @@ fn a_solver_may_be_named_in_any_way() {
         "./sum.sh",
         "run script",
         "run sum.py",
+        "run --cmd sum.c",
         "--cmd ./sum.sh",
         "--color never run --cmd 'cat | python3 \"./sum.py\"'",
         "run --cmd 'sh sum.sh <input.txt >output.txt'",
@@ -37,6 +38,8 @@ fn a_solver_may_be_named_in_any_way() {
     for way in ways {
         lab.judge(way).exits(0).says("2 AC");
     }
+    lab.judge("run --json sum.py").exits(2).says("will not be overwritten");
+    lab.judge("run sum.pyy").exits(2).says("Did you mean sum.py?");
     lab.judge("run missing.cpp").exits(2).says("no such solver: missing.cpp");
     lab.judge("run --cmd no-such-tool").exits(2).says("no-such-tool is not installed");
     lab.judge("run judge.toml").exits(2).says("neither an executable nor a source file");

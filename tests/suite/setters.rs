@@ -113,6 +113,18 @@ fn stress_uses_a_problems_own_generator_and_its_smaller_sizes() {
         .judge("stress false")
         .exits(2)
         .says("the generator made an input that is rejected");
+    lab.write("gen", "#!/bin/sh")
+        .judge("stress sum")
+        .exits(2)
+        .says("the generator printed nothing");
+    lab.write("gen", "#!/bin/sh\necho 1 $#")
+        .judge("stress sum --runs 2")
+        .exits(0)
+        .says("the same for every seed");
+    lab.write("judge.toml", "reference = 'sum'\ngenerator = 'echo 7 {size}'")
+        .judge("stress false")
+        .exits(1)
+        .says("input 7 1");
     Lab::sums(1).judge("stress cat").exits(2).says("need a generator");
 }
 

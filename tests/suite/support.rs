@@ -22,7 +22,8 @@ pub fn have(tools: &[&str]) -> bool {
     let missing: Vec<_> = tools.iter().filter(|tool| which::which(tool).is_err()).collect();
     assert!(missing.is_empty() || std::env::var_os("CI").is_none(), "not installed: {missing:?}");
     if !missing.is_empty() {
-        writeln!(std::io::stderr(), "skipping a test, since {missing:?} is not installed").unwrap();
+        // Unlike `eprintln!`, this gets past the test runner's capture.
+        _ = writeln!(std::io::stderr(), "skipping a test, since {missing:?} is not installed");
     }
     missing.is_empty()
 }

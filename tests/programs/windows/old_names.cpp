@@ -1,7 +1,7 @@
-// AC: leniently: as C++14
-#include <iostream>
-#include <vector>
+// AC: leniently: `move` renamed
+#include <bits/stdc++.h>
 using namespace std;
 
-int size = 1, data = 2;
-int main() { cout << size + data; }
+struct Node { int next; } node;
+int size = 1, move[4][2], next[4], y1 = 2, link[2];
+int main() { cout << size + y1 + move[0][0] + next[node.next] + link[0] + string("").size() + std::move(0); }

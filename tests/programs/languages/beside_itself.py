@@ -1,0 +1,3 @@
+# AC
+import os
+print(sum(map(int, open(os.path.join(os.path.dirname(os.path.abspath(__file__)), "input.txt")).read().split())))
