@@ -56,6 +56,10 @@ fn manual(command: clap::Command, out: &mut Vec<u8>) -> Result<()> {
         let section = String::from_utf8_lossy(&section).replace(".SH ", ".SS ");
         write!(out, ".SH \"JUDGE {}\"\n{section}", part.get_name().to_uppercase())?;
     }
-    *out = String::from_utf8_lossy(out).replace(" EXTRA\n", " EXAMPLES\n").into_bytes();
+    *out = String::from_utf8_lossy(out)
+        .replace(" EXTRA\n", " EXAMPLES\n")
+        .replace("\nExamples:\n", "\n")
+        .replace("\nExample:\n", "\n")
+        .into_bytes();
     Ok(())
 }

@@ -117,6 +117,15 @@ fn a_large_board_scrolls_and_any_ending_restores_the_terminal() {
 }
 
 #[test]
+fn the_game_ends_with_its_terminal() {
+    need!("tmux");
+    let (lab, name) = (Lab::new(), format!("set-{}", fastrand::u64(..)));
+    lab.write(&name, "1 3\nSBT");
+    drop(Terminal::open(lab, &name));
+    eventually("the game ends", || processes_with(&name).is_empty());
+}
+
+#[test]
 fn bad_levels_and_a_missing_terminal_are_explained() {
     let lab = Lab::new();
     lab.write("set", "; 1\n#####\n#@$$.#\n#####")

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
-use crossterm::event::{self, KeyCode, KeyEvent, KeyModifiers};
+use crossterm::event::{KeyCode, KeyEvent, KeyModifiers};
 
 use super::Status;
 use super::options::{Colour, one_of};
@@ -120,7 +120,7 @@ impl<'a> Round<'a> {
         loop {
             screen.draw(&self.game, &self.header(), &self.footer())?;
             let before = self.game.counts().1;
-            match self.next_key()? {
+            match self.next_key(screen)? {
                 Some(KeyEvent {
                     code: KeyCode::Char('c'),
                     modifiers: KeyModifiers::CONTROL,
@@ -158,11 +158,11 @@ impl<'a> Round<'a> {
     }
 
     /// `None` when it is time to draw again without a key.
-    fn next_key(&self) -> Result<Option<KeyEvent>> {
+    fn next_key(&self, screen: &Screen) -> Result<Option<KeyEvent>> {
         loop {
             check_interrupt()?;
-            if event::poll(STEP_PAUSE)? {
-                return Ok(event::read()?.as_key_press_event());
+            if let Some(event) = screen.next_event(STEP_PAUSE)? {
+                return Ok(event.as_key_press_event());
             }
             if !self.replay.0.is_empty() {
                 return Ok(None);

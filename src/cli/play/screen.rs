@@ -1,10 +1,13 @@
 //! The game's terminal: taken over when this is made, and given back when it is dropped.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use colored::{ColoredString, Colorize};
 use crossterm::cursor::{Hide, MoveTo, Show};
+use crossterm::event::{self, Event};
 use crossterm::style::Print;
 use crossterm::terminal::{
     self, Clear, ClearType, DisableLineWrap, EnableLineWrap, EnterAlternateScreen,
@@ -48,14 +51,29 @@ impl Theme {
 pub(super) struct Screen {
     theme: Theme,
     rings: bool,
+    events: Receiver<Event>,
 }
 
 impl Screen {
     pub fn open(theme: Theme) -> Result<Self> {
         terminal::enable_raw_mode().context("cannot take over the terminal")?;
-        let screen = Self { theme, rings: false };
+        // Reading never returns once the terminal is gone, so it must not hold up the game's end.
+        let (sender, events) = mpsc::channel();
+        std::thread::spawn(
+            move || while event::read().is_ok_and(|event| sender.send(event).is_ok()) {},
+        );
+        let screen = Self { theme, rings: false, events };
         execute!(io::stdout(), EnterAlternateScreen, Hide, DisableLineWrap)?;
         Ok(screen)
+    }
+
+    /// The next key or change of size, if one comes within `patience`.
+    pub fn next_event(&self, patience: Duration) -> Result<Option<Event>> {
+        ensure!(io::stdout().is_terminal(), "the terminal is gone");
+        match self.events.recv_timeout(patience) {
+            Err(RecvTimeoutError::Timeout) => Ok(None),
+            event => event.map(Some).context("cannot read the keyboard"),
+        }
     }
 
     pub fn switch_theme(&mut self) {
