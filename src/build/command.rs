@@ -99,7 +99,12 @@ impl Builder<'_> {
         ensure!(shlex::split(line).is_some(), "`{line}` has a quote that is not closed");
         let (mut launch, words) = (Launch::default(), words(line));
         let first = words.first().context("the command is empty")?;
-        let file_of = |word: &Word| self.named_file(&word.text, base);
+        // To `java -cp .` the dot is a folder, but to `tr . x` it is a dot.
+        let takes_folders = self.is_tool(first.text.as_ref()) || first.text == "java";
+        let file_of = |word: &Word| {
+            self.named_file(&word.text, base)
+                .filter(|_| takes_folders || word.text.contains(|sign| sign != '.'))
+        };
         launch.read.extend(words.iter().filter_map(file_of).map(Into::into));
         self.equip_mentioned(line, &mut launch);
 

@@ -18,7 +18,8 @@ pub fn is_litter(name: &OsStr) -> bool {
 /// 2 before 10, folder by folder, whatever the letter case.
 pub fn natural_order(one: &str, other: &str) -> Ordering {
     let folded = |name: &str| name.to_lowercase().replace('/', "\0");
-    let is_folded = |name: &str| !name.bytes().any(|b| b == b'/' || b.is_ascii_uppercase());
+    let is_folded =
+        |name: &str| name.bytes().all(|b| b.is_ascii() && b != b'/' && !b.is_ascii_uppercase());
     if is_folded(one) && is_folded(other) {
         return alphanumeric_sort::compare_str(one, other);
     }
@@ -43,4 +44,24 @@ pub fn shown(path: &Path) -> String {
 pub fn is_executable(path: &Path) -> bool {
     use std::os::unix::fs::PermissionsExt;
     path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::natural_order;
+
+    /// Sorting may panic on an order that contradicts itself.
+    #[test]
+    fn natural_order_is_a_total_order() {
+        let mut rng = fastrand::Rng::with_seed(5);
+        let signs = ['0', '0', '1', '2', '9', 'a', 'B', 'b', 'Å', 'å', '张', '/', '-', ' ', '_'];
+        let name = |_| (0..rng.usize(..5)).map(|_| signs[rng.usize(..signs.len())]).collect();
+        let mut names: Vec<String> = (0..1500).map(name).collect();
+        names.sort_by(|one, other| natural_order(one, other));
+        for (at, one) in names.iter().enumerate() {
+            for other in &names[at..] {
+                assert_eq!(natural_order(one, other).is_lt(), one != other, "{one:?} {other:?}");
+            }
+        }
+    }
 }

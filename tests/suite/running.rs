@@ -46,6 +46,11 @@ fn a_solver_may_be_named_in_any_way() {
 }
 
 #[test]
+fn a_dot_in_a_command_line_stays_a_dot() {
+    Lab::new().case("1", "a.b", "a,b").judge("run --cmd 'tr . ,'").exits(0);
+}
+
+#[test]
 fn input_and_output_travel_by_streams_or_files() {
     let lab = Lab::new();
     lab.case("1", "x\n", "x\n");
