@@ -13,8 +13,8 @@ use crate::model::text::some_of;
 use crate::problem::Patterns;
 
 const USUAL_NAMES: [&str; 5] = ["main", "__main__", "solution", "solve", "sol"];
-const SIDE_WORDS: &str = "test tests old backup bak copy draft tmp temp gen generator brute build debug \
-    plot util utils helper helpers setup notes";
+const SIDE_WORDS: &str = "test tests old backup bak copy draft tmp temp gen generator brute build \
+                          debug plot util utils helper helpers setup notes";
 const READING_WORDS: [&str; 15] = [
     "cin",
     "scanf",

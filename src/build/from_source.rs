@@ -190,7 +190,8 @@ impl Builder<'_> {
             )? {
                 Ok(entry) => Ok(entry.folder),
                 Err(log) => bail!(
-                    "{} cannot build even a trivial program; check its flags and limits in judge.toml, and see `judge doctor`:\n{log}",
+                    "{} cannot build even a trivial program; check its flags and limits in \
+                     judge.toml, and see `judge doctor`:\n{log}",
                     kit.toolchain.tool.display()
                 ),
             }

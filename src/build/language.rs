@@ -119,7 +119,11 @@ impl Languages {
                 (id.clone(), Language { name: id.clone(), ..Language::default() })
             });
             language.change(change).with_context(|| {
-                format!("{}: [languages.{id}] (built in are c, cpp, rust, python, java, javascript and go)", config.shown_path())
+                format!(
+                    "{}: [languages.{id}] (built in are c, cpp, rust, python, java, javascript \
+                     and go)",
+                    config.shown_path()
+                )
             })?;
             all.push((key, language));
         }

@@ -66,7 +66,8 @@ impl Spec {
             nearest => nearest.map(|file| format!("Did you mean {file}?")).unwrap_or_default(),
         };
         bail!(
-            "no such solver: {name}\nA solver is an executable, a source file, a folder of sources or one of these names: {names}. {advice}"
+            "no such solver: {name}\nA solver is an executable, a source file, a folder of \
+             sources or one of these names: {names}. {advice}"
         )
     }
 

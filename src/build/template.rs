@@ -96,7 +96,8 @@ pub(super) fn check(line: &str) -> Result<()> {
     });
     if let Some(unknown) = words.find(|name| known.get(name).is_none()) {
         bail!(
-            "unknown placeholder {{{unknown}}}: the usual ones are {{tool}}, {{flags}}, {{sources}}, {{main}}, {{exe}} and {{dir}}"
+            "unknown placeholder {{{unknown}}}: the usual ones are {{tool}}, {{flags}}, \
+             {{sources}}, {{main}}, {{exe}} and {{dir}}"
         );
     }
     Ok(())

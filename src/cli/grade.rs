@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::Status;
+use super::counterexamples::Search;
 use super::options::{Colour, Judging, Reports, is_stdout, one_of, write_to};
-use super::session::Session;
+use super::session::{Session, check_interrupt};
 use crate::build::Preference;
 use crate::files::{self, shown};
 use crate::grade::{self, Class, Grading, Intake, Journal, Platform, Progress, Roster, Worksheet};
@@ -25,7 +26,8 @@ use crate::verify::Source;
   judge grade class/ --roster roster.csv --pick 'task2*' --out marks
   judge grade submissions.zip --shard 3/8 --out parts/3")]
 pub(super) struct Args {
-    /// One file or folder a student, or an export of Canvas, Moodle, Blackboard, Gradescope or LemonLime
+    /// One file or folder a student, or an export of Canvas, Moodle, Blackboard, Gradescope or
+    /// LemonLime
     path: PathBuf,
     #[command(flatten)]
     reports: Reports,
@@ -69,7 +71,8 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         session.problem.package.as_ref().and_then(|package| package.unscorable.as_ref())
     {
         bail!(
-            "cannot give marks for this package: {why}\nSet [[group]] points in a judge.toml beside problem.yaml."
+            "cannot give marks for this package: {why}\nSet [[group]] points in a judge.toml \
+             beside problem.yaml."
         );
     }
     let part = args.shard.map(|(index, count)| format!("shard-{index}-of-{count}"));
@@ -125,13 +128,14 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         last = progress;
     })?;
     if let Some(source) = &source {
-        let search = super::counterexamples::Search {
-            session: &session,
-            judge: &judge,
-            grading: &grading,
-            source,
-        };
-        search.add_to(&mut submissions, &class.handins, &mut pool, &mut journal, &mut console)?;
+        let search = Search { session: &session, judge: &judge, grading: &grading, source };
+        // The marks do not depend on these, so a faulty generator must not hold them back.
+        if let Err(error) =
+            search.add_to(&mut submissions, &class.handins, &mut pool, &mut journal, &mut console)
+        {
+            check_interrupt()?;
+            console.warn(format!("some students get no counterexample: {error:#}"));
+        }
     }
     console.end_progress();
     drop((pool, class));
@@ -151,7 +155,11 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     args.judging.data.write(&results)?;
     match (session.problem.cases.len(), session.problem.filtered_out.len()) {
         (_, 0) => journal.tidy()?,
-        (kept, dropped) => console.warn(format!("because of --filter, these marks cover only {kept} of {} cases; run again without it before you hand them out", kept + dropped)),
+        (kept, dropped) => console.warn(format!(
+            "because of --filter, these marks cover only {kept} of {} cases; run again without it \
+             before you hand them out",
+            kept + dropped
+        )),
     }
     Ok(status)
 }

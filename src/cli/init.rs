@@ -61,8 +61,13 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         std::fs::create_dir_all(folder.join("cases/sample")).context("cannot make cases/sample")?;
     }
     console.line(match is_blank {
-        true => "Next: put pairs such as 1.in and 1.out in the cases folder, then `judge run YOUR_PROGRAM`.",
-        false => "Next: `judge run` judges the built-in solver, and `judge run YOUR_PROGRAM` yours.",
+        true => {
+            "Next: put pairs such as 1.in and 1.out in the cases folder, then `judge run \
+             YOUR_PROGRAM`."
+        }
+        false => {
+            "Next: `judge run` judges the built-in solver, and `judge run YOUR_PROGRAM` yours."
+        }
     });
     Ok(Status::Fine)
 }

@@ -143,7 +143,8 @@ impl DataFiles {
                 .and_then(|mut file| read_start(&mut file, Size(1)).ok());
             ensure!(
                 first.is_none_or(|(first, _)| first.iter().all(|byte| b"{<".contains(byte))),
-                "{} holds something other than results, and will not be overwritten: --json and --junit take the file to write, or - for stdout",
+                "{} holds something other than results, and will not be overwritten: --json and \
+                 --junit take the file to write, or - for stdout",
                 files::shown(path)
             );
         }

@@ -141,12 +141,19 @@ fn run_once(args: &Args, session: &Session, colour: Colour) -> Result<Status> {
         if args.all { usize::MAX } else { FAILURES_SHOWN },
     );
     if matches!(spec, Spec::Builtin)
+        && submission.verdict == Verdict::Re
         && submission.cases.iter().all(|case| case.verdict == Verdict::Re)
     {
-        console.line("\nThis was the built-in solver, which is for box pushing. To judge your own: judge run YOUR_PROGRAM");
+        console.line(
+            "\nThis was the built-in solver, which is for box pushing. To judge your own: judge \
+             run YOUR_PROGRAM",
+        );
     }
     if !args.judging.no_sandbox && seems_to_miss_a_file(submission) {
-        console.line("\nIn the sandbox a program sees only itself and its input. If it needs more files, judge its folder,");
+        console.line(
+            "\nIn the sandbox a program sees only itself and its input. If it needs more files, \
+             judge its folder,",
+        );
         console.line("or list them in judge.toml under [sandbox] as read = [\"...\"].");
     }
     console.flush();

@@ -117,7 +117,10 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     }
     skipped.iter().for_each(|line| list.note("skip", line));
     if right_ones == 0 {
-        list.fault("there is no accepted solution that runs here, so nothing shows that the answers are right");
+        list.fault(
+            "there is no accepted solution that runs here, so nothing shows that the answers are \
+             right",
+        );
     }
     check_margin(&mut list, &judge, &results.submissions[..right_ones], timing.is_some());
 
@@ -227,7 +230,11 @@ fn check_oracle(list: &mut Checklist, judge: &Judge, pool: &mut Pool) -> Result<
             .fault(&format!("it differs from the brute-force oracle on {}", some_of(differing, 6))),
     }
     if checked == 0 {
-        list.note("note", "if this is not the box-pushing problem, name your reference in judge.toml, as reference = \"sol.cpp\"");
+        list.note(
+            "note",
+            "if this is not the box-pushing problem, name your reference in judge.toml, as \
+             reference = \"sol.cpp\"",
+        );
     }
     Ok(())
 }

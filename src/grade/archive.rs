@@ -46,7 +46,13 @@ impl Archive {
             return Ok((Self { zip: None }, list_folder(&real, skipped)?));
         }
         let file = File::open(&real).with_context(|| format!("cannot read {}", shown(path)))?;
-        Self::unzip(Box::new(BufReader::new(file))).with_context(|| format!("{} is neither a folder nor a zip that can be read; if it was downloaded, try that again", shown(path)))
+        Self::unzip(Box::new(BufReader::new(file))).with_context(|| {
+            format!(
+                "{} is neither a folder nor a zip that can be read; if it was downloaded, try \
+                 that again",
+                shown(path)
+            )
+        })
     }
 
     /// One file, as if it were alone in a folder.

@@ -127,12 +127,13 @@ impl Intake<'_> {
                 .as_ref()
                 .is_some_and(|pick| pick.matches(name) && !pick.matches(&without_attempt(name)))
         };
-        let only_zip = Some(items.clone()).filter(|items| matches!(&items[..], [only] if extension(&only.path) == "zip" && only.size <= MOST_UNPACKED));
+        let is_zip = |item: &&Item| extension(&item.path) == "zip" && item.size <= MOST_UNPACKED;
+        let only_zip = items.first().filter(is_zip).filter(|_| items.len() == 1).cloned();
         let mut sorted =
             layout::sort(&mut archive, items, self.languages, self.layout, &is_picked)?;
         // An export may have been zipped once more, or lie alone in the folder.
         if let Some((mut inner, items)) =
-            only_zip.and_then(|only| Archive::in_memory(archive.read(&only[0]).ok()?).ok())
+            only_zip.and_then(|only| Archive::in_memory(archive.read(&only).ok()?).ok())
         {
             let within = layout::sort(&mut inner, items, self.languages, self.layout, &is_picked)?;
             if within.platform != Platform::Plain {
@@ -141,7 +142,8 @@ impl Intake<'_> {
         }
         ensure!(
             !sorted.bundles.is_empty(),
-            "no submissions in {}: expected one file or folder for each student, or a course platform's export",
+            "no submissions in {}: expected one file or folder for each student, or a course \
+             platform's export",
             shown(path)
         );
         let warning = (!sorted.strays.is_empty())
@@ -157,7 +159,8 @@ impl Intake<'_> {
         };
         let is_doubtful = self.preference.pick.is_none()
             && handins.iter().filter(had_choice).count() * 2 > handins.len();
-        let doubt = "most rows have several programs, and one of each was chosen: steer that with --pick, or use --layout sections if each folder holds several students";
+        let doubt = "most rows have several programs, and one of each was chosen: steer that with \
+                     --pick, or use --layout sections if each folder holds several students";
         Ok(Class {
             platform: sorted.platform.name(),
             handins,

@@ -136,7 +136,10 @@ impl Roster {
         }
         if !strangers.is_empty() {
             let names = some_of(strangers, 12);
-            class.warnings.push(format!("graded under their own names, as they match no student on the roster, several, or one who has another submission: {names}"));
+            class.warnings.push(format!(
+                "graded under their own names, as they match no student on the roster, several, \
+                 or one who has another submission: {names}"
+            ));
         }
         let absent = self.members.iter().zip(is_present).filter(|(_, is_present)| !is_present);
         class.handins.extend(absent.map(|(member, _)| Handin {

@@ -24,7 +24,8 @@ pub fn merge(mut parts: Vec<(String, Results)>) -> Result<Results> {
     for (file, part) in parts {
         if let Some(what) = difference(&whole, &part) {
             bail!(
-                "{file} does not go with {first}: they differ in {what}\nGrade them again with the same cases and settings."
+                "{file} does not go with {first}: they differ in {what}\nGrade them again with \
+                 the same cases and settings."
             );
         }
         for submission in &part.submissions {

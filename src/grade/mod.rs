@@ -43,7 +43,8 @@ pub fn check_cases(problem: &Problem) -> Result<()> {
         .collect();
     ensure!(
         new.is_empty(),
-        "nobody was graded: {} NEW, with no expected output: {}\nWrite the missing ones with `judge answers`, or remove the inputs.",
+        "nobody was graded: {} NEW, with no expected output: {}\nWrite the missing ones with \
+         `judge answers`, or remove the inputs.",
         if new.len() == 1 {
             "1 case is".to_owned()
         } else {

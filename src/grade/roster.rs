@@ -113,7 +113,8 @@ impl Roster {
             (Some((at, header)), _) => (columns(header), &rows[at + 1..]),
             (None, None) => (vec![(Column::Name, 0)], &rows[..]),
             (None, Some(row)) => bail!(
-                "{}, line {}: cannot tell which column is which: add a row of headings, such as `name,id,section`",
+                "{}, line {}: cannot tell which column is which: add a row of headings, such as \
+                 `name,id,section`",
                 shown(path),
                 row.line
             ),
@@ -143,7 +144,8 @@ impl Roster {
                 .collect();
             if let Some(id) = ids.iter().find(|id| id.to_uppercase().contains("E+")) {
                 bail!(
-                    "{}, line {}: the id {id} was rounded by a spreadsheet: format that column as text and save again",
+                    "{}, line {}: the id {id} was rounded by a spreadsheet: format that column as \
+                     text and save again",
                     shown(path),
                     row.line
                 );

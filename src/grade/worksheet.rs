@@ -50,7 +50,8 @@ impl Worksheet {
             .find(|row| row.filled() >= 4 && !is_participant(row) && row.cells != header)
         {
             anyhow::bail!(
-                "{}, line {}: every row of a Moodle grading worksheet starts like `Participant 123`",
+                "{}, line {}: every row of a Moodle grading worksheet starts like `Participant \
+                 123`",
                 shown(path),
                 row.line
             );
@@ -70,7 +71,8 @@ impl Worksheet {
         };
         let maximum = (2..header.len().saturating_sub(2)).find(is_maximum).with_context(|| {
             not_one(
-                "it needs a column of grades, then one with the same maximum in every row; grading by a scale is not supported",
+                "it needs a column of grades, then one with the same maximum in every row; \
+                 grading by a scale is not supported",
             )
         })?;
         Ok(Self { header, rows, maximum })

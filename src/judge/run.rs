@@ -149,9 +149,12 @@ impl Judge<'_> {
         let mut running = sandbox.spawn(request)?;
         let from_stdout =
             if io.way == Way::Files { consume(&mut io::empty()) } else { consume(&mut running) };
-        let outcome = running.finish()?;
+        let mut outcome = running.finish()?;
         for name in &io.outputs {
             if let Some(file) = sandbox.folder().open(name)? {
+                if file.metadata()?.len() > limits.output.0 {
+                    outcome.usage.exceeded.get_or_insert(Exceeded::Output);
+                }
                 return Ok(Capture {
                     outcome,
                     output: consume(&mut file.take(limits.output.0))?,

@@ -36,17 +36,21 @@ fn hint(verdict: Verdict) -> &'static str {
         Verdict::Ac => "",
         Verdict::Pc => "The output was only partly right.",
         Verdict::Wa => {
-            "The output was not the expected one. Check the edge cases, and print nothing but the answer."
+            "The output was not the expected one. Check the edge cases, and print nothing but the \
+             answer."
         }
         Verdict::Tle => {
-            "The program ran out of time. Look for an endless loop, or for work that grows too fast with the input."
+            "The program ran out of time. Look for an endless loop, or for work that grows too \
+             fast with the input."
         }
         Verdict::Mle => {
-            "The program used too much memory. Look for large arrays, or recursion that does not end."
+            "The program used too much memory. Look for large arrays, or recursion that does not \
+             end."
         }
         Verdict::Ole => "The program wrote too much. Look for printing inside an endless loop.",
         Verdict::Re => {
-            "The program crashed or did not exit with 0. Check array bounds, division by zero and the value that main returns."
+            "The program crashed or did not exit with 0. Check array bounds, division by zero and \
+             the value that main returns."
         }
         Verdict::Ce => "The program did not build, so no case could be run.",
         Verdict::Missing => "There was no program to build.",

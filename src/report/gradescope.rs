@@ -31,16 +31,22 @@ pub fn write(class: &Class, reveal: bool, out: &mut dyn Write) -> io::Result<()>
     let mut lines = vec![feedback.summary, feedback.message];
     lines.extend(feedback.notes.iter().chain(&example).map(String::as_str));
     lines.retain(|line| !line.is_empty());
-    let mut report = json!({ "output": lines.join("\n"), "output_format": "text", "visibility": "visible", "stdout_visibility": "hidden" });
+    let mut report = json!({
+        "output": lines.join("\n"),
+        "output_format": "text",
+        "visibility": "visible",
+        "stdout_visibility": "hidden",
+    });
     if let Some(score) = feedback.score {
         let tests = feedback.items.iter().map(|item| {
+            let (words, evidence) = (item.verdict.words(), item.evidence.map(shown).unwrap_or_default());
             json!({
                 "name": item.name,
                 "name_format": "text",
                 "score": item.earned.tidy(),
                 "max_score": item.worth.tidy(),
                 "status": if item.verdict == Verdict::Ac { "passed" } else { "failed" },
-                "output": format!("{} ({}). {}\n{}", item.verdict, item.verdict.words(), item.reason, item.evidence.map(shown).unwrap_or_default()).trim_end(),
+                "output": format!("{} ({words}). {}\n{evidence}", item.verdict, item.reason).trim_end(),
                 "output_format": "text",
                 "visibility": "visible",
             })

@@ -43,7 +43,8 @@ pub fn read(path: &Path) -> Result<Results> {
     };
     ensure!(
         version.is_none_or(|version| version == Results::VERSION),
-        "{} has format version {}, and this judge reads version {}: use the judge that wrote it, or a later one",
+        "{} has format version {}, and this judge reads version {}: use the judge that wrote it, \
+         or a later one",
         shown(path),
         version.unwrap_or_default(),
         Results::VERSION

@@ -106,7 +106,8 @@ impl Outputs {
             && !goes_with_ours
         {
             bail!(
-                "{} was not written by the judge, which will not overwrite it: move it, or choose another folder with --out",
+                "{} was not written by the judge, which will not overwrite it: move it, or choose \
+                 another folder with --out",
                 shown(&path)
             );
         }
@@ -204,7 +205,7 @@ impl Outputs {
         self.forget_the_rest()
     }
 
-    /// Removes the reports of earlier runs that have no successor, such as a dropped student's page.
+    /// Removes earlier reports that have no successor, such as a dropped student's page.
     fn forget_the_rest(&self) -> Result<()> {
         let is_plain = |name: &str| {
             FIXED_NAMES.contains(&name) || Path::new(name).parent() == Some(FEEDBACK.as_ref())

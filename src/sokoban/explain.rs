@@ -208,7 +208,8 @@ pub fn tree(board: &Board, most: usize, out: &mut dyn Write) -> io::Result<()> {
     writeln!(out, "digraph search {{")?;
     writeln!(
         out,
-        "  label=\"{result}; {extent}; #n is the turn at which a node was taken, dashed ones never were\";"
+        "  label=\"{result}; {extent}; #n is the turn at which a node was taken, dashed ones \
+         never were\";"
     )?;
     writeln!(out, "  labelloc=t;\n  node [shape=box, fontname=\"monospace\", fontsize=10];")?;
     writeln!(out, "  n0 [label=\"#1 {:#}\", {}];", Described::root(board), mark(0))?;

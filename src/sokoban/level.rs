@@ -53,7 +53,8 @@ impl Level {
                 line.trim_start().starts_with('#') && line.ends_with('#') && line.len() > 2
             }) {
                 return Err(format!(
-                    "line {number}: unknown sign {sign:?} in a level: XSB has # @ + $ * . and spaces"
+                    "line {number}: unknown sign {sign:?} in a level: XSB has # @ + $ * . and \
+                     spaces"
                 ));
             } else if !line.is_empty() && !line.contains(':') {
                 title = Some(line.trim_start_matches([';', ' ']).to_owned())
@@ -62,7 +63,9 @@ impl Level {
             }
         }
         if levels.is_empty() {
-            Err("there is no level in it: expected XSB levels, or a board that starts with its size".to_owned())
+            Err("there is no level in it: expected XSB levels, or a board that starts with its \
+                 size"
+                .to_owned())
         } else {
             Ok(levels)
         }

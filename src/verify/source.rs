@@ -64,8 +64,10 @@ impl<'a> Source<'a> {
             }
             (None, spellings) if !spellings.is_empty() => Inputs::Boards(spellings),
             (None, _) => bail!(
-                "the cases are not box-pushing boards, so fresh inputs need a generator\nName one in judge.toml, as generator = \"gen.py\", \
-                 and the right solver as reference = \"...\". A generator gets a seed and a size from 1 to 100 as arguments, and prints one input."
+                "the cases are not box-pushing boards, so fresh inputs need a generator\nName one \
+                 in judge.toml, as generator = \"gen.py\", and the right solver as reference = \
+                 \"...\". A generator gets a seed and a size from 1 to 100 as arguments, and \
+                 prints one input."
             ),
         };
         let answers = match spec {
@@ -105,10 +107,14 @@ impl<'a> Source<'a> {
         );
         Ok(if inputs[0] != inputs[1] {
             Some(
-                "the generator does not follow its seed, which is its first argument, so a find cannot be repeated; use --save",
+                "the generator does not follow its seed, which is its first argument, so a find \
+                 cannot be repeated; use --save",
             )
         } else {
-            inputs.iter().all(|input| *input == inputs[0]).then_some("the generator prints the same for every seed, so few inputs will be tried; seed it from its first argument")
+            inputs.iter().all(|input| *input == inputs[0]).then_some(
+                "the generator prints the same for every seed, so few inputs will be tried; seed \
+                 it from its first argument",
+            )
         })
     }
 

@@ -129,7 +129,8 @@ fn a_full_disk_gives_no_mark_and_grading_carries_on() {
     let script = format!(
         "mount -t tmpfs -o size=32k tmpfs small || exit 77
         {JUDGE} grade class --out small/results; echo first $?
-        TMPDIR=small {JUDGE} run --cmd 'cat input.txt >output.txt' --no-sandbox --filter 1; echo second $?
+        TMPDIR=small {JUDGE} run --cmd 'cat input.txt >output.txt' --no-sandbox --filter 1; echo \
+         second $?
         mount -o remount,size=8m small; {JUDGE} grade class --out small/results; echo third $?"
     );
     let flags = if is_root() { "-m" } else { "-Urm" };

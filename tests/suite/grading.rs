@@ -10,7 +10,13 @@ use crate::support::{Lab, Owned, PROJECT, Run, SUM_C, eventually, summary};
 #[test]
 fn the_example_class_shows_every_verdict() {
     need!("gcc", "g++", "python3", "javac", "node");
-    let submissions = Lab::new().grade(&format!("{PROJECT}/examples/class --cases {PROJECT}/cases/warehouse --filter large-serpentine --filter return-to-a-cell -t 500ms"), 0);
+    let submissions = Lab::new().grade(
+        &format!(
+            "{PROJECT}/examples/class --cases {PROJECT}/cases/warehouse --filter large-serpentine \
+             --filter return-to-a-cell -t 500ms"
+        ),
+        0,
+    );
     for verdict in ["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "MISSING"] {
         assert!(
             submissions.iter().any(|each| each["verdict"] == verdict),

@@ -117,7 +117,9 @@ fn blackboard() {
 
 #[test]
 fn gradescope() {
-    let metadata = "---\nsubmission_7:\n  :submitters:\n  - :name: Ada Example\n    :sid: '007'\n  - :name: Bo Example\n    :sid: 8\n  :created_at: 2026-09-01 10:00:00.000000000 Z\nsubmission_9:\n  :submitters:\n  - :name: Cy Example\n    :sid:\n";
+    let metadata = "---\nsubmission_7:\n  :submitters:\n  - :name: Ada Example\n    :sid: '007'\n  - :name: \
+         Bo Example\n    :sid: 8\n  :created_at: 2026-09-01 10:00:00.000000000 Z\nsubmission_9:\n  \
+         :submitters:\n  - :name: Cy Example\n    :sid:\n";
     let entries = [
         ("assignment_5_export/submission_metadata.yml", metadata.as_bytes()),
         ("assignment_5_export/submission_7/a.sh", RIGHT.as_bytes()),
@@ -243,8 +245,10 @@ fn random_submission_names_lose_nobody() {
 
 #[test]
 fn a_roster_may_be_saved_in_any_way() {
-    let clean = "name,id,section\n\"Example, Ada\",001,A\n示例同学,2027002,B\nCy Example,cy,B\nDi Example,004,B\n";
-    let semicolons = "Name;ID;Section\r\nExample, Ada;001;A\r\n示例同学;2027002;B\r\n;;\r\nCy Example;cy;B\r\nDi Example;004;B";
+    let clean = "name,id,section\n\"Example, Ada\",001,A\n示例同学,2027002,B\nCy Example,cy,B\nDi \
+                 Example,004,B\n";
+    let semicolons = "Name;ID;Section\r\nExample, Ada;001;A\r\n示例同学;2027002;B\r\n;;\r\nCy \
+                      Example;cy;B\r\nDi Example;004;B";
     let forms = [
         clean.into(),
         format!(

@@ -104,7 +104,8 @@ fn answers_and_classmates_stay_hidden_inside_a_toolchains_folder() {
         lab.write("class/reads-open.c", reads("open/table"))
             .write("class/reads-results.c", reads("results/.judge/lock"));
         let results = setting.judge(&lab, "grade class --json -").exits(0).json();
-        let expected = "honest=AC includes-answer=CE includes-peer=CE reads-answer=RE reads-linked=RE reads-open=AC reads-results=RE";
+        let expected = "honest=AC includes-answer=CE includes-peer=CE reads-answer=RE \
+                        reads-linked=RE reads-open=AC reads-results=RE";
         assert_eq!(summary(results["submissions"].as_array().unwrap()), expected, "{setting:?}");
     }
 }

@@ -59,7 +59,8 @@ fn a_legacy_package_is_verified_run_and_graded_as_it_is() {
 fn a_2025_package_has_groups_arguments_and_expectations() {
     need!("python3");
     let lab = package(
-        "problem_format_version: 2025-09\ntype: scoring\nname: {en: Halves}\nlimits: {time_limit: 3}\n",
+        "problem_format_version: 2025-09\ntype: scoring\nname: {en: Halves}\nlimits: {time_limit: \
+         3}\n",
     );
     let arguments = "output_validator_args: [float_absolute_tolerance, '0.01']\n";
     lab.write("p/data/sample/test_group.yaml", arguments)

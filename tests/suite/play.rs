@@ -15,7 +15,8 @@ impl Terminal {
         lab.write(
             "session",
             format!(
-                "stty -g >before; {JUDGE} play {arguments}; echo ended $?; stty -g >after; sleep 30"
+                "stty -g >before; {JUDGE} play {arguments}; echo ended $?; stty -g >after; sleep \
+                 30"
             ),
         );
         let terminal = Self(lab);

@@ -102,7 +102,8 @@ fn odd_names_and_encodings_build_in_every_language() {
         ("py", "print('没有解')"),
         (
             "java",
-            "public class 解答 { public static void main(String[] a) { System.out.println(\"没有解\"); } }",
+            "public class 解答 { public static void main(String[] a) { \
+             System.out.println(\"没有解\"); } }",
         ),
     ];
     let lab = Lab::new();
@@ -144,7 +145,11 @@ fn a_solver_may_be_a_folder() {
 fn a_change_to_a_header_a_flag_or_the_compiler_builds_again() {
     need!("gcc");
     let lab = Lab::sums(1);
-    lab.write("a.c", "#include <stdio.h>\n#include \"b.h\"\n#ifndef MORE\n#define MORE 0\n#endif\nint main() { printf(\"%d\", BASE + MORE); }");
+    lab.write(
+        "a.c",
+        "#include <stdio.h>\n#include \"b.h\"\n#ifndef MORE\n#define MORE 0\n#endif\nint main() { \
+         printf(\"%d\", BASE + MORE); }",
+    );
     assert_eq!(lab.write("b.h", "#define BASE 11").run("a.c")["verdict"], "AC");
     assert_eq!(lab.write("b.h", "#define BASE 10").run("a.c")["verdict"], "WA");
     assert_eq!(
@@ -182,7 +187,11 @@ fn a_missing_or_broken_toolchain_is_never_the_students_fault() {
 fn a_language_can_be_added_or_given_more_time() {
     need!("python3");
     let lab = Lab::sums(1);
-    lab.write("judge.toml", "[languages.awk]\nextensions = 'awk'\nrun = 'awk -f {main}'\n[languages.python]\ntime_factor = 1000");
+    lab.write(
+        "judge.toml",
+        "[languages.awk]\nextensions = 'awk'\nrun = 'awk -f \
+         {main}'\n[languages.python]\ntime_factor = 1000",
+    );
     lab.write("sum.awk", "{ print $1 + $2 }").judge("run sum.awk").exits(0);
     lab.write("sum.py", SUM_PY).judge("run sum.py -t 2ms").exits(0);
 }
@@ -213,7 +222,13 @@ fn precompiled_headers_change_no_build() {
         "class/z-lacks.cpp",
         "#include <iostream>\nstd::map<int, int> m;\nint main() { std::cout << 11; }",
     );
-    lab.write("class/z-macro.cpp", format!("#define _GLIBCXX_DEBUG\n{start}int main() {{ std::cout << (sizeof(std::map<int, int>) > 48 ? 11 : 0); }}"));
+    lab.write(
+        "class/z-macro.cpp",
+        format!(
+            "#define _GLIBCXX_DEBUG\n{start}int main() {{ std::cout << (sizeof(std::map<int, \
+             int>) > 48 ? 11 : 0); }}"
+        ),
+    );
     lab.write(
         "class/z-name.cpp",
         "#include <iostream>\nusing namespace std;\nint map = 11;\nint main() { cout << map; }",
@@ -250,7 +265,8 @@ fn tests_helpers_and_leftovers_do_not_sink_a_program() {
     need!("g++", "python3", "javac");
     let java = |name: &str, body: &str| {
         format!(
-            "public class {name} {{ static int n = 11; public static void main(String[] a) {{ {body} }} }}"
+            "public class {name} {{ static int n = 11; public static void main(String[] a) {{ \
+             {body} }} }}"
         )
     };
     let files = [

@@ -89,7 +89,8 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
         .grade("class", 0);
     assert!(lab.read("results/moodle.csv").contains("Participant 11,Ada Example,50,100,-"));
     let rows = [
-        "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Bewertung kann geändert werden;Zuletzt geändert",
+        "ID;Vollständiger Name;Status;Bewertung;Bestwertung;Bewertung kann geändert \
+         werden;Zuletzt geändert",
         "Teilnehmer/in11;Ada Example;Abgegeben;;15,00;Ja;-",
         ";;;;;;",
         "Teilnehmer/in13;Cy Example;Keine Abgabe;3,00;15,00;Ja;-",
@@ -99,7 +100,13 @@ fn a_moodle_worksheet_is_filled_in_any_language() {
         .exits(0)
         .says("not in moodle.csv: Bo Example");
     let filled = lab.read("results/moodle.csv");
-    assert!(filled.ends_with("in11,Ada Example,Abgegeben,\"7,50\",\"15,00\",Ja,-\r\nTeilnehmer/in13,Cy Example,Keine Abgabe,\"3,00\",\"15,00\",Ja,-\r\n"), "{filled}");
+    assert!(
+        filled.ends_with(
+            "in11,Ada Example,Abgegeben,\"7,50\",\"15,00\",Ja,-\r\nTeilnehmer/in13,Cy \
+             Example,Keine Abgabe,\"3,00\",\"15,00\",Ja,-\r\n"
+        ),
+        "{filled}"
+    );
     lab.judge("grade class --worksheet judge.toml").exits(2).says("not a Moodle grading worksheet");
 }
 
@@ -129,7 +136,8 @@ fn the_teachers_page_works_in_a_browser_and_runs_no_students_markup() {
         "page.html",
         lab.read("results/index.html").replace("</body>", &format!("{VISIT}</body>")),
     );
-    let quiet = "--headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update --disable-sync";
+    let quiet = "--headless --disable-gpu --no-first-run --disable-background-networking \
+                 --disable-component-update --disable-sync";
     let arguments = format!(
         "{quiet} {} --user-data-dir=profile --dump-dom page.html",
         if is_root() { "--no-sandbox" } else { "" }

@@ -122,7 +122,11 @@ fn groups_and_filters_set_the_score() {
         lab.case(name, "x", answer);
     }
     assert_eq!(lab.run("cat")["score"], 60.0);
-    lab.write("judge.toml", "[[group]]\ncases = 'easy'\npoints = 30\n[[group]]\ncases = 'hard/*'\npoints = 60\nscoring = 'all'");
+    lab.write(
+        "judge.toml",
+        "[[group]]\ncases = 'easy'\npoints = 30\n[[group]]\ncases = 'hard/*'\npoints = \
+         60\nscoring = 'all'",
+    );
     let run = lab.judge("run cat --json -").says("worth no points: rest").submission();
     assert_eq!([&run["score"], &run["max_score"]], [15.0, 90.0]);
     assert_eq!(lab.run("cat --filter 'hard/1'")["score"], 60.0);
@@ -134,7 +138,13 @@ fn a_timeout_beside_other_cases_is_run_again_alone() {
     let lab = Lab::new();
     lab.case("1", "1", "").case("2", "2", "");
     let marker = lab.path("marker").display().to_string();
-    lab.write("slow", format!("#!/bin/sh\nread n\n[ $n = 2 ] && exec sleep 0.2\n[ -e {marker} ] && exit\ntouch {marker}\nwhile :; do :; done"));
+    lab.write(
+        "slow",
+        format!(
+            "#!/bin/sh\nread n\n[ $n = 2 ] && exec sleep 0.2\n[ -e {marker} ] && exit\ntouch \
+             {marker}\nwhile :; do :; done"
+        ),
+    );
     let run = lab.run("./slow --no-sandbox -j 2 -t 300ms");
     assert_eq!(verdicts(&run["cases"]), "1=AC 2=AC");
     assert_eq!(run["cases"][0]["rerun"], true);

@@ -13,7 +13,8 @@ use tempfile::TempDir;
 pub const JUDGE: &str = env!("CARGO_BIN_EXE_judge");
 pub const PROJECT: &str = env!("CARGO_MANIFEST_DIR");
 
-pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\\n\", a + b); }\n";
+pub const SUM_C: &str = "#include <stdio.h>\nint main(void) { int a, b; scanf(\"%d %d\", &a, &b); \
+                         printf(\"%d\\n\", a + b); }\n";
 pub const SUM_PY: &str = "print(sum(map(int, input().split())))\n";
 pub const SUM_SH: &str = "#!/bin/sh\nread a b\necho $((a + b))\n";
 

@@ -28,15 +28,14 @@ const HINT_MOVES: usize = 12;
 
 /// Play Sokoban in the terminal
 #[derive(Clone, Debug, clap::Args)]
-#[command(
-    after_help = "Keys: arrows, WASD or 8 2 4 6 move; u undo; y redo; r restart; n and b next and previous level;
-t theme; q quit. With one box: h hint; p play the solution.
+#[command(after_help = "Keys:
+  arrows, WASD or 8 2 4 6 move; u undo; y redo; r restart; q quit
+  n and b next and previous level; t theme; with one box, h hint and p play the solution
 
 Examples:
   judge play
   judge play cases/maze/sample/01.in --theme classic
-  judge play levels.xsb --level 12"
-)]
+  judge play levels.xsb --level 12")]
 pub(super) struct Args {
     /// A case's input, or a set of XSB levels [default: the built-in levels]
     file: Option<PathBuf>,

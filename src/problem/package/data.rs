@@ -163,7 +163,7 @@ impl Package {
             .ok())
     }
 
-    /// Supported is what nearly all scoring problems do: groups under `secret/` whose points add up.
+    /// Supports what nearly all scoring problems have: groups under `secret/` that add up.
     fn groups(&self, settings: &Settings, cases: &mut [Case]) -> Result<Vec<GroupInfo>> {
         let group_of = |case: &Case| {
             let name = lineage(&case.name)

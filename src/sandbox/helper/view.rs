@@ -12,10 +12,10 @@ use super::mounts::Root;
 use super::rules;
 use crate::sandbox::protocol::{Isolation, Launch, Secrets};
 
-const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64 \
-    /usr/libexec /usr/include /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64 \
-    /usr/local/libexec /usr/local/include /etc/ld.so.cache /etc/alternatives /etc/localtime \
-    /nix/store";
+const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 \
+                      /usr/lib64 /usr/libexec /usr/include /usr/share /usr/local/bin \
+                      /usr/local/lib /usr/local/lib64 /usr/local/libexec /usr/local/include \
+                      /etc/ld.so.cache /etc/alternatives /etc/localtime /nix/store";
 const DEVICES: [&str; 4] = ["/dev/null", "/dev/zero", "/dev/random", "/dev/urandom"];
 
 /// Enough for a compiler, a solver, a reference, a generator and a checker to take turns.
