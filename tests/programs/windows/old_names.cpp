@@ -1,4 +1,4 @@
-// AC: leniently: `move` renamed
+// AC: leniently: `size` renamed; `move` renamed
 #include <bits/stdc++.h>
 using namespace std;
 
