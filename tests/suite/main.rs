@@ -15,6 +15,7 @@ mod reports;
 mod running;
 mod setters;
 mod setting;
+mod soak;
 mod solver;
 mod support;
 mod table;
