@@ -1,11 +1,12 @@
 //! Finds the program among the files that someone handed in.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
+use super::imports::{imported, imports_of, reach, stem};
 use super::language::{Language, Languages};
-use super::sources::{Sources, beside};
+use super::sources::Sources;
 use super::syntax::code_only;
 use crate::files::natural_order;
 use crate::model::SourceText;
@@ -14,24 +15,9 @@ use crate::problem::Patterns;
 
 const USUAL_NAMES: [&str; 5] = ["main", "__main__", "solution", "solve", "sol"];
 const SIDE_WORDS: &str = "test tests old backup bak copy draft tmp temp gen generator brute build \
-                          debug plot util utils helper helpers setup notes";
-const READING_WORDS: [&str; 15] = [
-    "cin",
-    "scanf",
-    "getchar",
-    "fgets",
-    "gets(",
-    "getline",
-    "fstream",
-    "open",
-    "input",
-    "stdin",
-    "Stdin",
-    "Scan",
-    "System.in",
-    "read",
-    "Read",
-];
+                          debug plot util utils helper helpers setup notes doc docs html";
+const READING_WORDS: &str =
+    "cin scanf getc gets getline fstream open input stdin Stdin Scan System.in read Read";
 
 /// What decides between several programs.
 #[derive(Default)]
@@ -62,42 +48,31 @@ fn is_aside(name: &str) -> bool {
         .any(|word| SIDE_WORDS.split(' ').any(|side| side == word && !word.is_empty()))
 }
 
-/// The names that `file` may mean by its imports.
-pub(super) fn imports_of(file: &SourceText, language: &Language) -> Vec<String> {
-    let mut paths = Vec::new();
-    for import in language.imports.iter().flat_map(|imports| imports.captures(&file.text)) {
-        match language
-            .extensions
-            .first()
-            .filter(|_| !language.compiles(&import) && !language.is_header(&import))
-        {
-            None => paths.push(import),
-            Some(ending) if import.starts_with('.') => paths.push(format!("{import}.{ending}")),
-            Some(ending) => {
-                let modules = import
-                    .split(',')
-                    .filter_map(|module| module.split_whitespace().next())
-                    .map(|module| module.replace('.', "/"));
-                paths.extend(modules.flat_map(|module| {
-                    [format!("{module}.{ending}"), format!("{module}/__init__.{ending}")]
-                }));
-            }
+/// The stems of the files that read input, themselves or through others.
+fn readers<'a>(sources: &[Source<'a>]) -> HashSet<&'a std::ffi::OsStr> {
+    let mut users = HashMap::<_, Vec<_>>::new();
+    let mut pending = Vec::new();
+    for &(file, language) in sources {
+        pending.extend(reads(file, language).then(|| stem(&file.name)));
+        for import in imports_of(file, language) {
+            users.entry(stem(&import).to_owned()).or_default().push(stem(&file.name));
         }
     }
-    let names = paths.iter().flat_map(|path| [beside(&file.name, path), beside("", path)]);
-    names.flatten().filter(|name| *name != file.name).collect()
+    let mut found = HashSet::new();
+    while let Some(reader) = pending.pop() {
+        found.insert(reader);
+        pending.extend(users.remove(reader).unwrap_or_default());
+    }
+    found
 }
 
-/// The names of the files that others pull in.
-pub(super) fn imported<'a>(
-    files: impl IntoIterator<Item = &'a SourceText>,
-    language: &Language,
-) -> HashSet<String> {
-    let own = files
-        .into_iter()
-        .filter(|file| language.compiles(&file.name) || language.is_header(&file.name));
-    own.flat_map(|file| imports_of(file, language)).collect()
+fn reads(file: &SourceText, language: &Language) -> bool {
+    // The comments of an editor's template speak of opening and reading.
+    let code = if language.entry.is_some() { code_only(&file.text) } else { file.text.clone() };
+    READING_WORDS.split(' ').any(|word| code.contains(word))
 }
+
+type Source<'a> = (&'a SourceText, &'a Arc<Language>);
 
 /// A file that could be the main one.
 struct Candidate<'a> {
@@ -110,9 +85,9 @@ struct Candidate<'a> {
 
 const RULES: [&str; 8] = [
     "it matches --pick",
+    "it reads input",
     "the others are named like tests, drafts or helpers",
     "no other file uses it",
-    "it reads input",
     "it was handed in last",
     "it is named after the problem",
     "it is named main or solution",
@@ -125,37 +100,50 @@ fn candidates<'a>(
     preference: &Preference,
     newest_first: bool,
 ) -> Vec<Candidate<'a>> {
-    let mut sources: Vec<_> =
+    let sources: Vec<_> =
         files.iter().filter_map(|file| Some((file, languages.of(&file.name)?))).collect();
-    let is_alone = sources.len() == 1;
-    let has_entry = |&(file, language): &(&SourceText, &Arc<Language>)| {
-        language
-            .entry
-            .as_ref()
-            .map_or(!file.text.trim().is_empty(), |entry| entry.matches(code_only(&file.text)))
+    let can_start = |&(file, language): &Source| match (&language.entry, &language.acts) {
+        (Some(entry), _) => entry.matches(code_only(&file.text)),
+        (_, Some(acts)) => acts.matches(&file.text) || preference.is_picked(&file.name),
+        _ => !file.text.trim().is_empty(),
     };
-    let programs: Vec<_> =
-        sources.iter().copied().filter(|source| is_alone || has_entry(source)).collect();
+    let mut programs: Vec<_> =
+        sources.iter().copied().filter(|source| sources.len() == 1 || can_start(source)).collect();
     // With no entry point anywhere, the compiler is the one to say so.
-    sources.truncate(1);
-    let programs = if programs.is_empty() { sources } else { programs };
-    let users = files.iter().filter(|file| programs.len() > 1 && !is_aside(&file.name));
+    programs.extend(sources.first().filter(|_| programs.is_empty()));
+    if let [(file, language)] = programs[..] {
+        let merits = [true; RULES.len()];
+        return vec![Candidate { name: &file.name, language, merits, is_used: false }];
+    }
+
+    let users = files.iter().filter(|file| !is_aside(&file.name));
     let used: HashSet<_> =
         languages.iter().flat_map(|language| imported(users.clone(), language)).collect();
-    let names: HashSet<_> = files.iter().map(|file| &file.name).collect();
+    let mut used_stems = HashSet::new();
+    for (file, language) in programs.iter().filter(|(file, _)| !is_aside(&file.name)) {
+        let imports = imports_of(file, language).into_iter();
+        let others = imports.filter(|import| stem(import) != stem(&file.name));
+        used_stems.extend(others.map(|import| stem(&import).to_owned()));
+    }
+    let headers = files.iter().filter_map(|file| {
+        Some((file, languages.iter().find(|language| language.is_header(&file.name))?))
+    });
+    let readers = readers(&sources.iter().copied().chain(headers).collect::<Vec<_>>());
 
-    let candidate = |(age, &(file, language)): (usize, &(&'a SourceText, &'a Arc<Language>))| {
-        let (name, is_used) = (file.name.as_str(), used.contains(&file.name));
-        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
-        let delegates = || imports_of(file, language).iter().any(|import| names.contains(import));
+    let candidate = |(age, &(file, language)): (usize, &Source<'a>)| {
+        let name = file.name.as_str();
+        let is_used = used.contains(name) || used_stems.contains(stem(name));
+        let lower = stem(name).to_string_lossy().to_lowercase();
+        let delegates =
+            || imports_of(file, language).iter().any(|import| readers.contains(stem(import)));
         let merits = [
             preference.is_picked(name),
+            reads(file, language) || delegates(),
             !is_aside(name),
             !is_used,
-            is_alone || READING_WORDS.iter().any(|word| file.text.contains(word)) || delegates(),
             newest_first && age == 0,
-            stem == preference.problem.to_lowercase(),
-            USUAL_NAMES.contains(&stem.as_str()),
+            lower == preference.problem.to_lowercase(),
+            USUAL_NAMES.contains(&lower.as_str()),
             !name.contains('/'),
         ];
         Candidate { name, language, merits, is_used }
@@ -200,52 +188,39 @@ pub fn choose(
         )
     });
 
-    // A folder with a program of its own holds that program's helpers, not this one's.
-    let folders = rivals
-        .iter()
-        .filter_map(|rival| Path::new(rival.name).parent())
-        .filter(|theirs| !Path::new(main.name).starts_with(theirs));
-    let foreign: HashSet<_> =
-        folders.chain(rivals.iter().map(|rival| Path::new(rival.name))).collect();
-    let language = main.language.clone();
-    let belongs = |file: &&SourceText| {
-        let is_foreign = language.entry.is_some()
-            && Path::new(&file.name).ancestors().any(|path| foreign.contains(path));
-        language.is_header(&file.name) || (language.compiles(&file.name) && !is_foreign)
-    };
-    let mut files: Vec<_> = files.iter().filter(belongs).cloned().collect();
-    files.sort_by_cached_key(|file| (file.name != main.name, file.name.clone()));
-    Some(Sources { language, files, choice, folder: None, arguments: Vec::new() })
+    Some(Sources { choice, ..gather(main, others, files)? })
 }
 
-impl Sources {
-    /// The same without the sources that the main file has no connection to, if there are any.
-    pub(super) fn core(&self) -> Option<Self> {
-        let mut kept = vec![self.main()];
-        let mut scanned = 0;
-        while let Some(&file) = kept.get(scanned) {
-            // `util.h` stands for `util.cpp` too.
-            let imports = imports_of(file, &self.language);
-            let is_meant = |other: &&SourceText| {
-                imports.iter().any(|import| {
-                    Path::new(import).file_stem() == Path::new(&other.name).file_stem()
-                })
-            };
-            let found: Vec<_> = self
-                .files
-                .iter()
-                .filter(is_meant)
-                .filter(|other| kept.iter().all(|known| known.name != other.name))
-                .collect();
-            kept.extend(found);
-            scanned += 1;
-        }
-        let files: Vec<_> = self
-            .files
-            .iter()
-            .filter(|file| self.language.is_header(&file.name) || kept.contains(file))
-            .cloned()
-            .collect();
-        (files.len() < self.files.len()).then(|| Self { files, ..self.clone() })
+/// `main` with the files that go with it.
+fn gather(main: &Candidate, others: &[Candidate], files: &[SourceText]) -> Option<Sources> {
+    let language = main.language;
+    // A folder with a program of its own holds that program's helpers, not this one's.
+    let folders = others
+        .iter()
+        .filter_map(|other| Path::new(other.name).parent())
+        .filter(|theirs| !Path::new(main.name).starts_with(theirs));
+    let foreign: HashSet<_> =
+        folders.chain(others.iter().map(|other| Path::new(other.name))).collect();
+    let is_own = |file: &&SourceText| {
+        language.entry.is_none()
+            || language.is_header(&file.name)
+            || !Path::new(&file.name).ancestors().any(|path| foreign.contains(path))
+    };
+    let usable =
+        files.iter().filter(|file| language.is_header(&file.name) || language.compiles(&file.name));
+    let (own, mut borrowed): (Vec<_>, Vec<_>) = usable.partition(is_own);
+
+    // But a helper may have a `main` for trying it out.
+    let main = *own.iter().find(|file| file.name == main.name)?;
+    let compiled = own.iter().filter(|file| language.compiles(&file.name));
+    let mut stems: HashSet<_> = compiled.map(|file| stem(&file.name)).collect();
+    borrowed.retain(|file| stems.insert(stem(&file.name)));
+    if !borrowed.is_empty() {
+        let reached = reach(main, own.iter().chain(&borrowed).copied(), language);
+        borrowed.retain(|file| reached.contains(file.name.as_str()));
     }
+    let mut files: Vec<_> = own.iter().chain(&borrowed).copied().cloned().collect();
+    files.sort_by_cached_key(|file| (file.name != main.name, file.name.clone()));
+    let borrowed = borrowed.iter().map(|file| file.name.clone()).collect();
+    Some(Sources { borrowed, ..Sources::of(language, files) })
 }

@@ -87,13 +87,20 @@ impl Builder<'_> {
         slot: &mut Slot,
     ) -> Result<Built> {
         let built = self.build_sources(sources, memory, slot)?;
-        if matches!(built, Built::Failed(_))
-            && self.problem.config.build.lenient
-            && let Some(core) = sources.core()
-            && let Built::Ready(mut program) = self.build_sources(&core, memory, slot)?
-        {
-            program.forgiven.push("unused source files left out".to_owned());
-            return Ok(Built::Ready(program));
+        if matches!(built, Built::Ready(_)) {
+            return Ok(built);
+        }
+        let own = sources.own_part();
+        let cores = [Some(sources), own.as_ref()]
+            .map(|part| part?.core().filter(|_| self.problem.config.build.lenient));
+        let cores = cores.map(|core| (core, Some("unused source files left out")));
+        for (part, note) in [(own, None)].into_iter().chain(cores) {
+            if let Some(part) = part
+                && let Built::Ready(mut program) = self.build_sources(&part, memory, slot)?
+            {
+                program.forgiven.extend(note.map(str::to_owned));
+                return Ok(Built::Ready(program));
+            }
         }
         Ok(built)
     }

@@ -36,6 +36,7 @@ pub struct Language {
     pub(super) env: BTreeMap<String, String>,
     pub(super) read: Vec<String>,
     pub(super) entry: Option<Pattern>,
+    pub(super) acts: Option<Pattern>,
     pub(super) imports: Option<Pattern>,
     pub(super) clashes: Option<Pattern>,
     pub(super) looks_beside: Option<Pattern>,

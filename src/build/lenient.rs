@@ -19,7 +19,8 @@ const HEADERS: [(&str, &str); 5] = [
     ("tchar.h", include_str!("windows/tchar.h")),
     ("windows.h", include_str!("windows/windows.h")),
 ];
-const LIKE_TCHAR: [&str; 8] = [
+const LIKE_TCHAR: [&str; 9] = [
+    "dos.h",
     "stdafx.h",
     "pch.h",
     "io.h",
@@ -38,6 +39,7 @@ struct Fix {
     error: Option<Pattern>,
     warning: Option<Pattern>,
     source: Option<Pattern>,
+    given: Option<Pattern>,
     flags: Vec<String>,
     prelude: Option<String>,
     header: Option<String>,
@@ -88,7 +90,10 @@ impl<'a> Leniency<'a> {
                 .filter_map(|line| kinds.iter().find_map(|kind| Some(&line[line.find(kind)?..])));
             lines.collect::<Vec<_>>().join("\n")
         };
-        let (errors, warnings) = (said(&["error: ", "undefined reference"]), said(&["warning: "]));
+        let (errors, warnings) = (
+            said(&["error: ", "undefined reference", "multiple definition"]),
+            said(&["warning: "]),
+        );
         let in_source = |fix: &Fix, pattern: &Pattern| {
             stage.files.iter().any(|file| {
                 pattern.matches(&file.text)
@@ -105,7 +110,11 @@ impl<'a> Leniency<'a> {
                 && fix.error.as_ref().is_some_and(|pattern| pattern.matches(&errors)))
                 || fix.warning.as_ref().is_some_and(|pattern| pattern.matches(&warnings))
                 || fix.source.as_ref().is_some_and(|pattern| in_source(fix, pattern));
-            if is_needed && !self.applied.iter().any(|applied| std::ptr::eq(*applied, fix)) {
+            let fits = || fix.given.as_ref().is_none_or(|pattern| in_source(fix, pattern));
+            if is_needed
+                && fits()
+                && !self.applied.iter().any(|applied| std::ptr::eq(*applied, fix))
+            {
                 self.applied.push(fix);
             }
         }
@@ -204,7 +213,7 @@ mod tests {
         let patterns = super::FIXES
             .fix
             .iter()
-            .flat_map(|fix| [&fix.error, &fix.warning, &fix.source])
+            .flat_map(|fix| [&fix.error, &fix.warning, &fix.source, &fix.given])
             .flatten();
         let rewrites = super::FIXES.fix.iter().filter_map(|fix| Some(&fix.rewrite.as_ref()?.0));
         assert!(patterns.chain(rewrites).all(|pattern| !pattern.matches("")));

@@ -6,6 +6,7 @@ mod command;
 mod compile;
 mod from_source;
 mod headers;
+mod imports;
 mod kit;
 mod language;
 mod lenient;

@@ -1,11 +1,12 @@
 //! The source files of one program, read into memory.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use walkdir::WalkDir;
 
+use super::imports::{imports_of, reach};
 use super::language::{Language, Languages};
 use crate::files::{self, Digest, decode, is_litter, name_text, shown};
 use crate::model::{Size, SourceText};
@@ -53,6 +54,8 @@ pub struct Sources {
     pub language: Arc<Language>,
     /// Its files; the first is the main one.
     pub files: Vec<SourceText>,
+    /// Those of them that may be another program's instead.
+    pub(super) borrowed: Vec<String>,
     /// If there were other programs beside it: how it was chosen.
     pub choice: Option<String>,
     /// The folder that the files were read from, if they were on disk.
@@ -62,16 +65,20 @@ pub struct Sources {
 }
 
 impl Sources {
-    /// A program of one file.
-    pub fn single(language: &Arc<Language>, name: &str, text: &str) -> Self {
-        let main = SourceText { name: name.to_owned(), text: text.to_owned() };
+    pub(super) fn of(language: &Arc<Language>, files: Vec<SourceText>) -> Self {
         Self {
             language: language.clone(),
-            files: vec![main],
+            files,
+            borrowed: Vec::new(),
             choice: None,
             folder: None,
             arguments: Vec::new(),
         }
+    }
+
+    /// A program of one file.
+    pub fn single(language: &Arc<Language>, name: &str, text: &str) -> Self {
+        Self::of(language, vec![SourceText { name: name.to_owned(), text: text.to_owned() }])
     }
 
     /// The file at `path`, with the headers beside it that it includes.
@@ -83,7 +90,7 @@ impl Sources {
         let mut scanned = 0;
         while let Some(file) = files.get(scanned) {
             // The file beside a stranger's may be a classmate's, so only headers come along.
-            let wanted = super::choose::imports_of(file, language);
+            let wanted = imports_of(file, language);
             let may_come = |name: &str| {
                 language.is_header(name) || (author == Author::Setter && language.compiles(name))
             };
@@ -100,13 +107,7 @@ impl Sources {
             }
             scanned += 1;
         }
-        Ok(Self {
-            language: language.clone(),
-            files,
-            choice: None,
-            folder: Some(folder.to_owned()),
-            arguments: Vec::new(),
-        })
+        Ok(Self { folder: Some(folder.to_owned()), ..Self::of(language, files) })
     }
 
     /// Stands for what the program is, whatever its files are called.
@@ -119,22 +120,22 @@ impl Sources {
     pub(super) fn main(&self) -> &SourceText {
         &self.files[0]
     }
-}
 
-/// The name of `import` as seen from the file `name`, unless it leaves the program's folder.
-pub(super) fn beside(name: &str, import: &str) -> Option<String> {
-    let mut parts: Vec<_> = name.split('/').collect();
-    parts.pop();
-    let import = import.replace('\\', "/");
-    for part in Path::new(&import).components() {
-        match part {
-            Component::Normal(part) => parts.push(part.to_str()?),
-            Component::ParentDir => _ = parts.pop()?,
-            Component::CurDir => {}
-            Component::RootDir | Component::Prefix(_) => return None,
-        }
+    /// The same without what it borrowed, if it did.
+    pub(super) fn own_part(&self) -> Option<Self> {
+        self.part(|name| !self.borrowed.iter().any(|borrowed| borrowed == name))
     }
-    Some(parts.join("/"))
+
+    /// The same without the sources that the main file has no connection to, if there are any.
+    pub(super) fn core(&self) -> Option<Self> {
+        let reached = reach(self.main(), &self.files, &self.language);
+        self.part(|name| self.language.is_header(name) || reached.contains(name))
+    }
+
+    fn part(&self, keeps: impl Fn(&str) -> bool) -> Option<Self> {
+        let files: Vec<_> = self.files.iter().filter(|file| keeps(&file.name)).cloned().collect();
+        (files.len() < self.files.len()).then(|| Self { files, ..self.clone() })
+    }
 }
 
 fn may_follow(path: &Path, folder: &Path, author: Author) -> bool {

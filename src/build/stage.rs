@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::sources::Sources;
 use super::template::Values;
-use super::{choose, syntax};
+use super::{imports, syntax};
 use crate::files::extension;
 use crate::model::SourceText;
 
@@ -24,6 +24,7 @@ pub(super) struct Stage {
     /// Each new name with the student's own.
     renamed: Vec<(String, String)>,
     class: Option<String>,
+    root: PathBuf,
 }
 
 impl Stage {
@@ -32,10 +33,16 @@ impl Stage {
         let included = if language.headers.is_empty() || sources.files.len() == 1 {
             HashSet::new()
         } else {
-            choose::imported(&sources.files, language)
+            imports::imported(&sources.files, language)
         };
-        let mut stage =
-            Self { files: Vec::new(), compiled: Vec::new(), renamed: Vec::new(), class: None };
+        let root = imports::root(&sources.files, language).to_owned();
+        let mut stage = Self {
+            files: Vec::new(),
+            compiled: Vec::new(),
+            renamed: Vec::new(),
+            class: None,
+            root,
+        };
         for (index, file) in sources.files.iter().enumerate() {
             let mut name = file.name.clone();
             if index == 0 || (language.compiles(&name) && !included.contains(&name)) {
@@ -77,6 +84,7 @@ impl Stage {
         let stem = main.file_stem().unwrap_or_default().to_string_lossy();
         values
             .one("dir", folder)
+            .one("root", folder.join(&self.root))
             .one("main", folder.join(main))
             .one("exe", folder.join(EXECUTABLE))
             .one("class", self.class.as_deref().unwrap_or(&stem))

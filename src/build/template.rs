@@ -7,8 +7,9 @@ use anyhow::{Context, Result, bail};
 
 use crate::model::Size;
 
-const PLACEHOLDERS: [&str; 11] = [
+const PLACEHOLDERS: [&str; 12] = [
     "tool", "bin", "flags", "fixes", "hints", "sources", "siblings", "main", "class", "exe", "dir",
+    "root",
 ];
 
 /// What placeholders stand for. One that is a whole word may stand for any number of words.

@@ -159,7 +159,16 @@ fn is_close(rule: &TokenRule, expected: &[u8], got: &[u8]) -> bool {
         return false;
     }
     if !rule.loose_integers && !expected.iter().any(|byte| matches!(byte, b'.' | b'e' | b'E')) {
-        return integer(expected).is_some_and(|expected| integer(got) == Some(expected));
+        // `cout` prints the double 1000000 as 1e+06. Up to here a double holds every integer.
+        let is_small = |whole: &f64| whole.abs() < 2_f64.powi(53);
+        return integer(expected).is_some_and(|whole| {
+            match got.iter().any(|byte| matches!(byte, b'e' | b'E')) {
+                true => {
+                    number(got).filter(is_small).is_some_and(|got| number(expected) == Some(got))
+                }
+                false => integer(got) == Some(whole),
+            }
+        });
     }
     let (Some(expected), Some(got)) = (number(expected), number(got)) else { return false };
     let allowed = rule.absolute.unwrap_or(0.0).max(rule.relative.unwrap_or(0.0) * expected.abs());

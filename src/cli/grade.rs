@@ -112,12 +112,15 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let source = args.counterexamples.then(|| Source::new(&judge, &mut pool, false)).transpose()?;
     let grading = Grading::new(&judge, &mut pool)?;
     let fingerprint = grading.fingerprint(&args.pick).to_string();
-    let setup =
-        Setup { fingerprint, platform: class.platform.to_owned(), ..session.setup(&judge, &pool) };
-    let export = if class.platform.is_empty() {
+    let setup = Setup {
+        fingerprint,
+        platform: class.platform.name().to_owned(),
+        ..session.setup(&judge, &pool)
+    };
+    let export = if setup.platform.is_empty() {
         shown(&args.path)
     } else {
-        format!("{} ({})", shown(&args.path), class.platform)
+        format!("{} ({})", shown(&args.path), setup.platform)
     };
     console.line(table::heading(&export, &setup, session.problem.cases.len()));
     console.line("");
@@ -205,6 +208,7 @@ pub(super) fn publish(
     console: &mut Console,
 ) -> Result<Status> {
     let class = report::class::Class::new(results);
+    let has_worksheet = worksheet.is_some();
     let (filled, absent) = worksheet.map(|worksheet| worksheet.fill(results)).unzip();
     let changes = outputs.changed_marks(results);
     outputs.write_all(&class, options.reveal, filled)?;
@@ -213,6 +217,15 @@ pub(super) fn publish(
         console.warn(format!(
             "not on the Moodle worksheet, so not in moodle.csv: {}",
             some_of(absent, 12)
+        ));
+    }
+    let without_id: Vec<_> =
+        results.submissions.iter().filter(|each| each.student.id.is_empty()).collect();
+    if results.setup.platform == Platform::Moodle.name() && !has_worksheet && !without_id.is_empty()
+    {
+        console.warn(format!(
+            "not in moodle.csv, since only --worksheet has their Moodle ids: {}",
+            some_of(without_id.iter().map(|each| &each.name), 12)
         ));
     }
     if !changes.is_empty() {
@@ -232,6 +245,14 @@ pub(super) fn publish(
         visible(shown(outputs.folder()).trim_end_matches('/'))
     ));
     console.line(format!("    {}", outputs.names().join(" ")));
+    let samples: Vec<_> =
+        results.cases.iter().filter(|case| case.sample).map(|case| &case.name).collect();
+    let revealed = match () {
+        () if options.reveal => "every case".to_owned(),
+        () if samples.is_empty() => "no case".to_owned(),
+        () => visible(some_of(samples, 6)),
+    };
+    console.line(format!("  feedback shows the data of {revealed}"));
     Ok(if results.submissions.iter().all(|submission| submission.score.is_some()) {
         Status::Fine
     } else {

@@ -3,16 +3,14 @@
 //! It looks rather than listens, because change notices do not come through links, from network
 //! drives or from the Windows side of WSL.
 
-use std::os::unix::fs::MetadataExt;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use walkdir::WalkDir;
 
 use super::session::check_interrupt;
 use crate::build::is_ignored;
-use crate::files::Digest;
+use crate::files::{Digest, stamp};
 
 const PAUSE: Duration = Duration::from_millis(100);
 
@@ -32,25 +30,9 @@ impl Watch {
     }
 
     fn look(&self) -> Digest {
-        let walk = |path| {
-            WalkDir::new(path)
-                .follow_links(true)
-                .sort_by_file_name()
-                .into_iter()
-                .filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.file_name()))
-        };
-        let files = self.paths.iter().flat_map(walk).flatten().filter(|entry| {
-            !entry.file_type().is_dir() && !self.ignored.iter().any(|path| path == entry.path())
-        });
-        let stamps = files.map(|entry| {
-            let facts = entry
-                .path()
-                .metadata()
-                .ok()
-                .map(|file| (file.len(), file.ino(), file.ctime(), file.ctime_nsec()));
-            Digest::of(&(entry.path(), facts))
-        });
-        Digest::of(&stamps.collect::<Vec<_>>())
+        stamp(&self.paths, |path| {
+            path.file_name().is_some_and(is_ignored) || self.ignored.iter().any(|own| own == path)
+        })
     }
 
     /// Returns once something has changed and then stayed as it is for a moment.

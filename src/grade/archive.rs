@@ -143,6 +143,11 @@ fn decode_names(raw: Vec<&[u8]>) -> Vec<String> {
     raw.into_iter().map(name).collect()
 }
 
+/// Whether the judge has written reports to `folder`.
+pub(super) fn holds_reports(folder: &Path) -> bool {
+    folder.join(".judge/written").exists()
+}
+
 fn list_folder(folder: &Path, skipped: &[PathBuf]) -> Result<Vec<Item>> {
     let skipped: Vec<_> = skipped.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let is_wanted = |entry: &walkdir::DirEntry| {
@@ -151,7 +156,7 @@ fn list_folder(folder: &Path, skipped: &[PathBuf]) -> Result<Vec<Item>> {
         } else {
             is_ignored(entry.file_name())
         };
-        let is_reports = entry.depth() == 1 && entry.path().join(".judge/written").exists();
+        let is_reports = entry.depth() == 1 && holds_reports(entry.path());
         !is_noise && !is_reports && !skipped.iter().any(|path| path == entry.path())
     };
     let mut found = Vec::new();

@@ -53,8 +53,8 @@ impl Handin {
 
 /// Everyone who is to be graded.
 pub struct Class {
-    /// The platform that made the export, or nothing.
-    pub platform: &'static str,
+    /// Who made the export.
+    pub platform: Platform,
     /// One for each student.
     pub handins: Vec<Handin>,
     /// What the teacher should look at.
@@ -162,7 +162,7 @@ impl Intake<'_> {
         let doubt = "most rows have several programs, and one of each was chosen: steer that with \
                      --pick, or use --layout sections if each folder holds several students";
         Ok(Class {
-            platform: sorted.platform.name(),
+            platform: sorted.platform,
             handins,
             warnings: warning.into_iter().chain(is_doubtful.then(|| doubt.to_owned())).collect(),
         })
@@ -178,7 +178,7 @@ impl Intake<'_> {
         let name =
             path.canonicalize()?.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let handin = self.unpack(&mut archive, Bundle { name, items, ..Bundle::default() }, false);
-        Ok(Class { platform: "", handins: vec![handin], warnings: Vec::new() })
+        Ok(Class { platform: Platform::Plain, handins: vec![handin], warnings: Vec::new() })
     }
 
     fn unpack(

@@ -5,8 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 
 use super::archive::{Archive, Content, Item};
-use super::platform::{Claim, Platform, stem, without_attempt};
-use super::submitters::{name_from_metadata, name_from_receipts};
+use super::platform::{Claim, Platform, is_section, stem, without_attempt};
+use super::submitters::{RECEIPT, name_from_metadata, name_from_receipts};
 use crate::build::Languages;
 use crate::files::extension;
 use crate::model::Student;
@@ -137,10 +137,16 @@ pub(super) fn sort(
     loose.iter().for_each(|top| _ = tops.remove(top));
     strays.extend(loose.into_iter().map(str::to_owned));
     let platform = layout.unwrap_or_else(|| Platform::of(&tops));
+    let mut bundles = Vec::new();
     if platform == Platform::Sections {
-        let mut bundles = Vec::new();
-        for section in tops.iter().filter(|(_, is_folder)| **is_folder).map(|(section, _)| *section)
-        {
+        // What lies beside the sections was handed in late, and is sorted below.
+        let holds_students = |top: &str| layout.is_some() || is_section(top);
+        let sections: Vec<_> = tops
+            .iter()
+            .filter(|&(top, &is_folder)| is_folder && holds_students(top))
+            .map(|(top, _)| *top)
+            .collect();
+        for section in sections {
             let mut sorted =
                 sort(archive, inside(&items, section), languages, Some(Platform::Plain), keeps)?;
             sorted
@@ -149,11 +155,8 @@ pub(super) fn sort(
                 .for_each(|bundle| section.clone_into(&mut bundle.student.section));
             bundles.extend(sorted.bundles);
             strays.extend(sorted.strays);
+            tops.remove(section);
         }
-        strays.extend(
-            tops.iter().filter(|(_, is_folder)| !**is_folder).map(|(top, _)| (*top).to_owned()),
-        );
-        return Ok(Sorted { platform, bundles, strays });
     }
 
     let mut claimed = BTreeMap::<(String, String), Vec<(Claim, Item)>>::new();
@@ -177,8 +180,7 @@ pub(super) fn sort(
         );
         claimed.entry(owner).or_default().push((claim, Item { path, ..item.clone() }));
     }
-    let mut bundles: Vec<_> =
-        claimed.into_values().map(|claims| latest(platform, claims, keeps)).collect();
+    bundles.extend(claimed.into_values().map(|claims| latest(platform, claims, keeps)));
     match platform {
         Platform::Blackboard => name_from_receipts(&mut bundles, archive),
         Platform::Gradescope => {
@@ -203,6 +205,11 @@ fn latest(
     keeps: &dyn Fn(&str) -> bool,
 ) -> Bundle {
     claims.sort_by(|(one, _), (other, _)| other.attempt.cmp(&one.attempt));
+    // An attempt with only a receipt is a comment, and replaces nothing.
+    let last_upload = claims.iter().find(|(claim, _)| claim.file != RECEIPT);
+    if let Some(last) = last_upload.map(|(claim, _)| claim.attempt.clone()) {
+        claims.retain(|(claim, _)| claim.attempt <= last);
+    }
     let attempts = claims.iter().map(|(claim, _)| &claim.attempt).collect::<BTreeSet<_>>().len();
     let mut bundle = Bundle::default();
     let (mut newest, mut files) = (None, BTreeMap::new());

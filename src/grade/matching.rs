@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::platform::without_attempt;
-use super::roster::{Member, Roster, plain};
+use super::platform::{Platform, without_attempt};
+use super::roster::{Member, Roster};
+use super::spelling::{pieces, plain, rotations, section_mark, without_accents, words};
 use super::{Class, Handin, Work};
 use crate::model::text::some_of;
 use crate::model::{Student, Verdict};
@@ -11,22 +12,23 @@ use crate::model::{Student, Verdict};
 /// A kind of evidence: a member and a submission match if they share a key.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Clue {
+    SameId,
+    NameAndSection,
     WholeName,
-    PlatformId,
+    /// The same number, on lists that may count in different ways.
+    LikeId,
     NameIsId,
     IdInName,
     NameInName,
 }
 
 impl Clue {
-    /// The surest come first. A name beats a platform's id, which may be another kind of id.
-    const ALL: [Self; 5] =
-        [Self::WholeName, Self::PlatformId, Self::NameIsId, Self::IdInName, Self::NameInName];
-
     fn of_member(self, member: &Member) -> Vec<String> {
         let mailbox = member.email.split('@').next().filter(|_| self == Self::NameIsId);
         match self {
-            Self::WholeName | Self::NameInName => spellings(&member.name),
+            Self::NameAndSection => in_section(rotations(&member.name), &member.section),
+            Self::WholeName => rotations(&member.name),
+            Self::NameInName => rotations(&without_accents(&member.name)),
             _ => member
                 .ids
                 .iter()
@@ -40,14 +42,50 @@ impl Clue {
 
     fn of_handin(self, handin: &Handin) -> Vec<String> {
         match self {
+            Self::NameAndSection => {
+                in_section(Self::WholeName.of_handin(handin), &handin.student.section)
+            }
             // Blackboard puts the user name in brackets, and browsers a number.
             Self::WholeName | Self::NameIsId => {
                 vec![plain(&handin.name), plain(handin.name.split('(').next().unwrap_or_default())]
             }
-            Self::PlatformId => vec![plain(&handin.student.id), plain(&handin.email)],
+            Self::SameId | Self::LikeId => vec![plain(&handin.student.id), plain(&handin.email)],
             Self::IdInName | Self::NameInName => pieces(&handin.name),
         }
     }
+
+    /// For each submission, all the members that this clue points to.
+    fn leads(self, members: &[Member], handins: &[Handin]) -> Vec<Vec<usize>> {
+        let mut index = HashMap::<String, Vec<usize>>::new();
+        for (number, member) in members.iter().enumerate() {
+            for key in self.of_member(member).into_iter().filter(|key| !key.is_empty()) {
+                index.entry(key).or_default().push(number);
+            }
+        }
+        let found = |handin| {
+            let keys = self.of_handin(handin);
+            let mut numbers: Vec<_> =
+                keys.iter().filter_map(|key| index.get(key)).flatten().copied().collect();
+            numbers.sort_unstable();
+            numbers.dedup();
+            numbers
+        };
+        handins.iter().map(found).collect()
+    }
+}
+
+fn in_section(names: Vec<String>, section: &str) -> Vec<String> {
+    let names = names.into_iter().filter(|_| !section.is_empty());
+    names.map(|name| format!("{name} {}", section_mark(section))).collect()
+}
+
+/// Whether the names have a word in common, or cannot be compared.
+fn may_be_named(member: &Member, handin: &Handin) -> bool {
+    let [listed, own] = [&member.name, &handin.name].map(|name| without_accents(name));
+    let is_latin = |name: &str| name.is_ascii() && name.contains(char::is_alphabetic);
+    !is_latin(&listed)
+        || !is_latin(&own)
+        || words(&listed).iter().any(|word| word.len() > 1 && plain(&own).contains(word))
 }
 
 /// Of several submissions that seem to be one student's: the only one with a program, or the last
@@ -66,40 +104,57 @@ fn settle(claimants: &[usize], handins: &[Handin]) -> Option<usize> {
 }
 
 impl Roster {
-    /// For each submission, its member and the clue that showed that, if there is just one.
-    fn owners(&self, class: &Class) -> Vec<Option<(usize, Clue)>> {
-        let mut owners = vec![None; class.handins.len()];
-        let mut is_taken = vec![false; self.members.len()];
-        let ids_compare = (class.platform == "Moodle") == self.is_worksheet;
-        for clue in Clue::ALL.into_iter().filter(|&clue| clue != Clue::PlatformId || ids_compare) {
-            let mut index = HashMap::<String, Vec<usize>>::new();
-            for (number, member) in
-                self.members.iter().enumerate().filter(|&(number, _)| !is_taken[number])
-            {
-                clue.of_member(member)
-                    .into_iter()
-                    .filter(|key| !key.is_empty())
-                    .for_each(|key| index.entry(key).or_default().push(number));
+    /// Whether its ids are of the kind that the submissions have. Canvas and Moodle number their
+    /// users themselves, and a school's ids may equal those numbers by chance.
+    fn shares_ids(&self, class: &Class) -> bool {
+        match (self.platform, class.platform) {
+            (Some(own), platform) if own == platform => true,
+            (Some(Platform::Moodle), _) | (_, Platform::Moodle) => false,
+            _ => {
+                let [by_name, by_id] = [Clue::WholeName, Clue::SameId]
+                    .map(|clue| clue.leads(&self.members, &class.handins));
+                let named = by_name.iter().zip(&by_id).filter(|(names, _)| !names.is_empty());
+                let (agree, differ): (Vec<_>, Vec<_>) =
+                    named.partition(|(names, ids)| ids.iter().any(|id| names.contains(id)));
+                agree.len() > differ.len()
             }
+        }
+    }
+
+    /// For each submission, its member and the clue that showed that, if there is just one.
+    fn owners(&self, class: &Class, shares_ids: bool) -> Vec<Option<(usize, Clue)>> {
+        let (members, handins) = (&self.members, &class.handins);
+        let has_moodles =
+            self.platform == Some(Platform::Moodle) || class.platform == Platform::Moodle;
+        let surest_first = [
+            shares_ids.then_some(Clue::SameId),
+            Some(Clue::NameAndSection),
+            Some(Clue::WholeName),
+            (!shares_ids && !has_moodles).then_some(Clue::LikeId),
+            Some(Clue::NameIsId),
+            Some(Clue::IdInName),
+            Some(Clue::NameInName),
+        ];
+        let named = Clue::NameInName.leads(members, handins);
+        let (mut owners, mut is_taken) = (vec![None; handins.len()], vec![false; members.len()]);
+        for clue in surest_first.into_iter().flatten() {
+            let is_credible = |at: usize, number: usize| match clue {
+                Clue::LikeId if class.platform == Platform::Canvas => {
+                    may_be_named(&members[number], &handins[at])
+                }
+                // An id is more easily mistyped than a name.
+                Clue::IdInName => named[at].is_empty() || named[at].contains(&number),
+                _ => true,
+            };
             let mut claims = HashMap::<usize, Vec<usize>>::new();
-            for (at, handin) in
-                class.handins.iter().enumerate().filter(|&(at, _)| owners[at].is_none())
-            {
-                let found: Vec<_> = clue
-                    .of_handin(handin)
-                    .iter()
-                    .filter_map(|key| index.get(key))
-                    .flatten()
-                    .copied()
-                    .collect();
-                if let Some(&number) =
-                    found.first().filter(|&first| found.iter().all(|other| other == first))
-                {
-                    claims.entry(number).or_default().push(at);
+            for (at, mut leads) in clue.leads(members, handins).into_iter().enumerate() {
+                leads.retain(|&number| !is_taken[number] && is_credible(at, number));
+                if let ([number], None) = (&leads[..], owners[at]) {
+                    claims.entry(*number).or_default().push(at);
                 }
             }
             for (number, claimants) in claims {
-                if let Some(at) = settle(&claimants, &class.handins) {
+                if let Some(at) = settle(&claimants, handins) {
                     (owners[at], is_taken[number]) = (Some((number, clue)), true);
                 }
             }
@@ -109,7 +164,16 @@ impl Roster {
 
     /// Gives submissions the roster's names, and adds a row for each student who has none.
     pub fn apply(&self, class: &mut Class) {
-        let owners = self.owners(class);
+        let shares_ids = self.shares_ids(class);
+        let owners = self.owners(class, shares_ids);
+        // On import, an id of another kind would put a mark in someone else's row.
+        let gives_ids =
+            shares_ids || !matches!(class.platform, Platform::Canvas | Platform::Moodle);
+        let student = |member: &Member| Student {
+            id: member.ids.first().filter(|_| gives_ids).cloned().unwrap_or_default(),
+            section: member.section.clone(),
+            late: false,
+        };
         let (mut strangers, mut is_present) = (Vec::new(), vec![false; self.members.len()]);
         for (handin, owner) in class.handins.iter_mut().zip(owners) {
             let Some((number, clue)) = owner else {
@@ -119,9 +183,9 @@ impl Roster {
             };
             let (member, listed) = (&self.members[number], student(&self.members[number]));
             is_present[number] = true;
-            handin.notes.extend(
-                (clue == Clue::NameInName).then(|| format!("handed in as {}", handin.name)),
-            );
+            if matches!(clue, Clue::LikeId | Clue::IdInName | Clue::NameInName) {
+                handin.notes.push(format!("handed in as {}", handin.name));
+            }
             // The platform's id stays, because its gradebook goes by that.
             for (own, listed) in
                 [(&mut handin.student.id, listed.id), (&mut handin.student.section, listed.section)]
@@ -134,6 +198,7 @@ impl Roster {
                 handin.name.clone_from(&member.name);
             }
         }
+        class.warnings.extend_from_slice(&self.warnings);
         if !strangers.is_empty() {
             let names = some_of(strangers, 12);
             class.warnings.push(format!(
@@ -153,33 +218,4 @@ impl Roster {
             notes: Vec::new(),
         }));
     }
-}
-
-fn student(member: &Member) -> Student {
-    Student {
-        id: member.ids.first().cloned().unwrap_or_default(),
-        section: member.section.clone(),
-        late: false,
-    }
-}
-
-/// A name with each of its words first in turn: Canvas writes Ada Example as `exampleada`.
-fn spellings(name: &str) -> Vec<String> {
-    let words: Vec<_> =
-        name.split([' ', ',', '\u{3000}']).map(plain).filter(|word| !word.is_empty()).collect();
-    (0..words.len()).map(|start| [&words[start..], &words[..start]].concat().concat()).collect()
-}
-
-/// The runs of whole words and numbers in a name such as `2027001_张三_hw1`.
-fn pieces(name: &str) -> Vec<String> {
-    let signs: Vec<_> = name.chars().collect();
-    let kind = |sign: &char| (sign.is_alphanumeric(), sign.is_ascii_digit(), sign.is_ascii());
-    let words: Vec<_> = signs
-        .chunk_by(|one, other| kind(one) == kind(other))
-        .map(|word| plain(&String::from_iter(word)))
-        .filter(|word| !word.is_empty())
-        .collect();
-    let runs = (1..=4).flat_map(|length| words.windows(length).map(<[String]>::concat));
-    // The 1 of `hw1` is nobody's id.
-    runs.filter(|run| run.len() > 2).collect()
 }

@@ -9,6 +9,7 @@ mod merge;
 mod platform;
 mod roster;
 mod sheet;
+mod spelling;
 mod submitters;
 mod worksheet;
 
@@ -17,8 +18,8 @@ use std::hash::Hash;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::build::Spec;
-use crate::files::Digest;
+use crate::build::{Spec, is_ignored};
+use crate::files::{Digest, stamp};
 use crate::judge::{Build, Entry, Event, Judge, Patience, Pool, Tally};
 use crate::model::text::{count, some_of};
 use crate::model::{SourceText, Submission};
@@ -66,6 +67,8 @@ fn case_digest(case: &Case) -> Result<Digest> {
 pub struct Grading<'a> {
     judge: &'a Judge<'a>,
     rules: Digest,
+    /// The problem's own files that `[sandbox] read` gives to checkers and solvers.
+    extras: Digest,
     cases: Vec<Digest>,
 }
 
@@ -92,7 +95,13 @@ impl<'a> Grading<'a> {
     /// Reads every case once, to know which have changed.
     pub fn new(judge: &'a Judge<'a>, pool: &mut Pool) -> Result<Self> {
         let cases = pool.map(&judge.problem.cases, |_, case| case_digest(case))?;
-        Ok(Self { judge, rules: judge.rules_digest(), cases })
+        let config = &judge.problem.config;
+        let extras = config.sandbox.read.iter().map(|path| config.root.join(path));
+        let extras: Vec<_> = extras.filter(|path| path.starts_with(&config.root)).collect();
+        let extras = stamp(&extras, |path| {
+            path.file_name().is_some_and(is_ignored) || archive::holds_reports(path)
+        });
+        Ok(Self { judge, rules: judge.rules_digest(), extras, cases })
     }
 
     /// Stands for all that the parts of a class must share to be merged.
@@ -111,6 +120,7 @@ impl<'a> Grading<'a> {
         Some(Digest::of(&(
             self.judge.builder.identity(spec.sources()?).ok()?,
             self.rules,
+            self.extras,
             &io.inputs,
             &io.outputs,
             what,

@@ -48,7 +48,8 @@ impl Platform {
         ("gradescope", Self::Gradescope),
     ];
 
-    pub(super) fn name(self) -> &'static str {
+    /// Its name for people; nothing for a layout that was made by hand.
+    pub fn name(self) -> &'static str {
         match self {
             Self::Moodle => "Moodle",
             Self::Blackboard => "Blackboard",
@@ -122,13 +123,9 @@ impl Platform {
 
     /// The platform that explains at least half of the names.
     pub(super) fn of(tops: &BTreeMap<&str, bool>) -> Self {
-        let is_section = |name: &str| {
-            let lower = name.to_lowercase();
-            let mark = ["section", "sec"].iter().find_map(|word| lower.strip_prefix(word));
-            mark.is_some_and(|mark| mark.chars().filter(|sign| sign.is_alphabetic()).count() <= 1)
-                || name.ends_with('班')
-        };
-        if !tops.is_empty() && tops.iter().all(|(top, &is_folder)| is_folder && is_section(top)) {
+        let sections =
+            tops.iter().filter(|&(top, &is_folder)| is_folder && is_section(top)).count();
+        if sections > 1 || (sections, tops.len()) == (1, 1) {
             return Self::Sections;
         }
         let fits = |platform: &Self| {
@@ -146,6 +143,13 @@ impl Platform {
     }
 }
 
+pub(super) fn is_section(name: &str) -> bool {
+    let lower = name.to_lowercase();
+    let mark = ["section", "sec"].iter().find_map(|word| lower.strip_prefix(word));
+    mark.is_some_and(|mark| mark.chars().filter(|sign| sign.is_alphabetic()).count() <= 1)
+        || name.ends_with('班')
+}
+
 /// Many a hand-made name has two numbers in it, such as `ada_2027_01_hw.c` or `lab_3_001_ada.c`.
 /// Taking those for Canvas's would merge students, so its ids must behave like ids.
 fn is_from_canvas(claims: &[Claim]) -> bool {
@@ -157,11 +161,21 @@ fn is_from_canvas(claims: &[Claim]) -> bool {
             &claim.name.to_lowercase().trim_end_matches(|sign: char| !sign.is_alphabetic()),
         )
     };
-    distinct(|claim| format!("{} {}", claim.id, claim.name)) == users
+    let is_section_then_student =
+        |claim: &Claim| claim.id.len() <= 2 && claim.attempt.trim_start_matches('0').len() >= 5;
+    let stems = distinct(|claim| stem(&without_attempt(&claim.file)).to_owned());
+    let is_like_users = match users {
+        1 => {
+            distinct(|claim| claim.file.clone()) * 2 >= claims.len()
+                && stems <= 3
+                && (stems == 1 || !claims[0].name.contains(char::is_uppercase))
+        }
+        _ => distinct(|claim| claim.name.clone()) * 2 > users || users == claims.len(),
+    };
+    is_like_users
+        && distinct(|claim| format!("{} {}", claim.id, claim.name)) == users
         && !claims.iter().all(is_task)
-        && (users > 1
-            || (distinct(|claim| claim.file.clone()) * 2 >= claims.len()
-                && distinct(|claim| stem(&without_attempt(&claim.file)).to_owned()) <= 3))
+        && !(stems > users && claims.iter().all(is_section_then_student))
 }
 
 pub(super) fn stem(name: &str) -> &str {

@@ -5,7 +5,9 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
+use super::platform::Platform;
 use super::sheet::{self, Row};
+use super::spelling::plain;
 use super::worksheet::{self, Worksheet};
 use crate::files::shown;
 
@@ -52,11 +54,6 @@ const HEADINGS: [(Column, &[&str]); 6] = [
     (Column::Section, &["section", "class", "group", "班级"]),
 ];
 
-/// Only the letters and digits, in lower case.
-pub(super) fn plain(text: &str) -> String {
-    text.chars().filter(|sign| sign.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
 pub(super) struct Member {
     pub name: String,
     /// Every id that the roster has for them, the main one first.
@@ -68,8 +65,9 @@ pub(super) struct Member {
 /// The students of a class.
 pub struct Roster {
     pub(super) members: Vec<Member>,
-    /// Its ids are Moodle's participant numbers, which nothing else has.
-    pub(super) is_worksheet: bool,
+    /// The platform that wrote it, whose own numbers its ids then are.
+    pub(super) platform: Option<Platform>,
+    pub(super) warnings: Vec<String>,
 }
 
 /// The columns that a row of headings names, each with its place in the row.
@@ -97,7 +95,8 @@ impl Roster {
             };
             return Ok(Self {
                 members: worksheet.rows.iter().map(member).collect(),
-                is_worksheet: true,
+                platform: Some(Platform::Moodle),
+                warnings: Vec::new(),
             });
         }
         let naming = |row: &Row| {
@@ -121,6 +120,7 @@ impl Roster {
         };
 
         let (mut members, mut lines) = (Vec::<Member>::new(), HashMap::new());
+        let mut warnings = Vec::new();
         let is_wide = columns.len() > 1;
         for row in
             body.iter().filter(|row| header.is_none_or(|(_, header)| header.cells != row.cells))
@@ -180,11 +180,17 @@ impl Roster {
                     row.line,
                     member.name
                 ),
-                Some(_) => {}
+                Some((line, name)) if member.ids.is_empty() && member.email.is_empty() => warnings.push(format!(
+ "{}, line {}: {name} is on line {line} too; if they are two students, add a column of ids", shown(path), row.line)),
+ Some(_) => {}
                 None => members.push(member),
             }
         }
         ensure!(!members.is_empty(), "{} lists no students", shown(path));
-        Ok(Self { members, is_worksheet: false })
+        let is_canvas_sign = |cell: &String| {
+            ["sisuserid", "sisloginid", "pointspossible"].contains(&plain(cell).as_str())
+        };
+        let is_canvas = rows.iter().take(20).flat_map(|row| &row.cells).any(is_canvas_sign);
+        Ok(Self { members, platform: is_canvas.then_some(Platform::Canvas), warnings })
     }
 }

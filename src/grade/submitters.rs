@@ -10,6 +10,9 @@ use super::layout::Bundle;
 use crate::files::decode;
 use crate::model::{Size, Student};
 
+/// What follows the attempt's time in the name of Blackboard's receipt.
+pub(super) const RECEIPT: &str = ".txt";
+
 /// Blackboard's names start with the assignment's, and only a receipt has the student's own.
 pub(super) fn name_from_receipts(bundles: &mut [Bundle], archive: &mut Archive) {
     let claimed: Vec<_> = bundles
@@ -24,7 +27,7 @@ pub(super) fn name_from_receipts(bundles: &mut [Bundle], archive: &mut Archive) 
     for bundle in bundles.iter_mut().filter(|bundle| !bundle.student.id.is_empty()) {
         let receipt = bundle
             .items
-            .extract_if(.., |item| item.path == ".txt")
+            .extract_if(.., |item| item.path == RECEIPT)
             .last()
             .filter(|item| item.size < Size::mib(1));
         let receipt = receipt.and_then(|item| archive.read(&item).ok()).unwrap_or_default();

@@ -48,7 +48,7 @@ pub(super) fn mark_samples(cases: &mut [Case], patterns: Option<&OneOrMany>) -> 
     Ok(())
 }
 
-/// `sample/1`, `sample-2` and `03_sample` are samples; `resample` and `secret/sample` are not.
+/// `sample/1`, `sample-2` and `03_sample` are samples; `sample_size` and `secret/sample` are not.
 fn is_named_sample(name: &str) -> bool {
     let name = name.to_lowercase();
     let has_part = |words: [&str; 2]| {
@@ -56,8 +56,10 @@ fn is_named_sample(name: &str) -> bool {
             .any(|part| words.contains(&part.trim_matches(|sign: char| !sign.is_alphabetic())))
     };
     let file = name.rsplit('/').next().unwrap_or_default();
-    let starts_so =
-        file.strip_prefix("sample").is_some_and(|rest| !rest.starts_with(char::is_alphabetic));
+    let starts_so = file.strip_prefix("sample").is_some_and(|rest| {
+        let mark = rest.trim_start_matches(|sign: char| !sign.is_alphanumeric());
+        mark.starts_with(|sign: char| sign.is_ascii_digit()) || (mark.len() == 1 && rest.len() > 1)
+    });
     (starts_so || has_part(["sample", "samples"]))
         && !["secret", "hidden", "private"].iter().any(|word| name.contains(word))
 }

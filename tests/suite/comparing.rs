@@ -92,6 +92,8 @@ fn float_is_loose_only_about_fractions() {
             ("inf", "0", "expected"),
             ("1e308", "inf", "expected"),
             ("1000000000", "1000000001", "expected"),
+            ("1000000", "1e+06", ""),
+            ("1000001", "1e+06", "expected"),
             ("90071992547409930", "90071992547409931", "expected"),
         ],
     );

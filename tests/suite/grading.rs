@@ -196,3 +196,24 @@ fn a_run_that_changes_or_narrows_the_marks_says_so() {
     lab.judge("grade class --filter 1").says("cover only 1 of 2 cases").says("ada 50 → 100");
     lab.judge("grade class/ada.sh").says("bo 100 → none");
 }
+
+#[test]
+fn a_change_to_a_file_that_the_checker_reads_grades_again() {
+    let lab = lab(1);
+    let config = format!("{SHELL}[check]\nprogram = 'check'\n[sandbox]\nread = ['rules']");
+    lab.write("judge.toml", config).write("class/ada.sh", RIGHT);
+    lab.write("check", format!("#!/bin/sh\n. {}", lab.path("rules/verdict").display()));
+    assert_eq!(summary(&lab.write("rules/verdict", "exit 1").grade("class", 0)), "ada=WA");
+    lab.judge("grade class").says("1 reused");
+    assert_eq!(summary(&lab.write("rules/verdict", "exit 00").grade("class", 0)), "ada=AC");
+}
+
+#[test]
+fn the_cases_that_feedback_shows_are_named() {
+    let lab = lab(0);
+    for name in ["sample-1", "sample_b", "sample_size_large", "resample"] {
+        lab.case(name, "1 2", "3");
+    }
+    let run = lab.write("class/ada.sh", RIGHT).judge("grade class").exits(0);
+    assert!(run.stdout.contains("feedback shows the data of sample-1, sample_b\n"), "{run:?}");
+}

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Lab, gbk, summary, text, utf16, zip};
+use crate::support::{Lab, gbk, summary, text, zip};
 
 pub const RIGHT: &str = "read a b; echo $((a + b))\n";
 pub const WRONG: &str = "read a b; echo 0\n";
@@ -25,7 +25,7 @@ fn graded(entries: &[(&str, &[u8])], options: &str) -> Vec<Value> {
     unpacked
 }
 
-fn ids(submissions: &[Value]) -> Vec<&str> {
+pub fn ids(submissions: &[Value]) -> Vec<&str> {
     submissions.iter().map(|each| text(&each["id"])).collect()
 }
 
@@ -100,7 +100,8 @@ fn moodle() {
 
 #[test]
 fn blackboard() {
-    let entries: [(&str, &[u8]); 5] = [
+    let entries: [(&str, &[u8]); 6] = [
+        ("Lab_1_bex_attempt_2026-09-03-10-00-00.txt", b""),
         ("Lab_1_a_ex_attempt_2026-09-01-10-00-00_z.sh", WRONG.as_bytes()),
         ("Lab_1_a_ex_attempt_2026-09-02-09-00-00_a.sh", RIGHT.as_bytes()),
         (
@@ -244,56 +245,12 @@ fn random_submission_names_lose_nobody() {
 }
 
 #[test]
-fn a_roster_may_be_saved_in_any_way() {
-    let clean = "name,id,section\n\"Example, Ada\",001,A\n示例同学,2027002,B\nCy Example,cy,B\nDi \
-                 Example,004,B\n";
-    let semicolons = "Name;ID;Section\r\nExample, Ada;001;A\r\n示例同学;2027002;B\r\n;;\r\nCy \
-                      Example;cy;B\r\nDi Example;004;B";
-    let forms = [
-        clean.into(),
-        format!(
-            "\u{feff}Class list\n\n{}\n,,\n",
-            clean.replace("name,id", " Student Name , Student ID ")
-        )
-        .into_bytes(),
-        format!("sep=;\r\n{semicolons}").into_bytes(),
-        utf16(&semicolons.replace(';', "\t")),
-        gbk(&clean.replace("name,id,section", "姓名,学号,班级")),
-    ];
-    for roster in forms {
-        let lab = lab(1);
-        for name in ["ada_example", "2027002_hw1", "cy", "stranger"] {
-            lab.write(&format!("class/{name}.sh"), RIGHT);
-        }
-        let submissions = lab.write("roster.csv", roster).grade("class --roster roster.csv", 0);
-        assert_eq!(
-            summary(&submissions),
-            "Cy Example=AC Di Example=MISSING Example, Ada=AC stranger=AC 示例同学=AC"
-        );
-        assert_eq!(ids(&submissions), ["cy", "004", "001", "", "2027002"]);
-    }
-}
-
-#[test]
-fn an_ambiguous_roster_is_refused_with_its_line() {
-    let rosters = [
-        ("Ada,1\nBo,2", "line 1: cannot tell which column"),
-        ("name,id\nAda,1\nBo,1", "line 3: Bo has the same id"),
-        ("name,id\nAda,2.03E+11", "line 2: the id 2.03E+11"),
-    ];
-    for (roster, message) in rosters {
-        lab(1)
-            .write("class/ada.sh", RIGHT)
-            .write("roster.csv", roster)
-            .judge("grade class --roster roster.csv")
-            .exits(2)
-            .says(message);
-    }
-}
-
-#[test]
 fn hand_made_layouts_merge_no_students() {
-    let layouts: [&[&str]; 6] = [
+    let layouts: [&[&str]; 10] = [
+        &["CS1_1_2027001_ada.sh", "CS1_1_2027002_bo.sh", "CS1_2_2027003_cy.sh"],
+        &["计科_1_2027001_ada.sh", "计科_1_2027002_bo.sh", "软工_2_2027003_cy.sh"],
+        &["CS1_2027_001_ada.sh", "CS1_2027_002_bo.sh", "CS1_2027_003_cy.sh"],
+        &["Section A/ada.sh", "Section B/bo.sh", "late.sh"],
         &["ada_2027_01_hw.sh", "bo_2027_02_hw.sh", "cy_2027_03_hw.sh"],
         &["hw_1_001_ada.sh", "hw_1_002_bo.sh", "hw_1_003_cy.sh"],
         &["hw1/ada.sh", "hw1/bo.sh", "hw1/main.sh", "task.pdf"],
@@ -313,49 +270,4 @@ fn hand_made_layouts_merge_no_students() {
         ("examplebo_102_11_a.sh", RIGHT),
     ]);
     assert_eq!(summary(&graded(&[("download.zip", &export)], "")), "exampleada=AC examplebo=AC");
-}
-
-#[test]
-fn a_roster_gives_nobody_anothers_mark() {
-    let rosters: [(_, &[_], _); 4] = [
-        (
-            "name,email\nAda Example,ae@x\nBo Example,example@x",
-            &[("Ada_Example_hw1.sh", RIGHT)],
-            "Ada Example=AC Bo Example=MISSING",
-        ),
-        (
-            "id,name\n1,Åda\n2,Bö",
-            &[
-                ("Åda_2_assignsubmission_file_a.sh", RIGHT),
-                ("Bö_1_assignsubmission_file_a.sh", WRONG),
-            ],
-            "Bö=WA Åda=AC",
-        ),
-        (
-            "id,name\n2027001,Ada\n2,Bo",
-            &[
-                ("2027001_code.sh", RIGHT),
-                ("2027001_report.pdf", ""),
-                ("bo.sh", WRONG),
-                ("bo (1).sh", RIGHT),
-            ],
-            "2027001_report=MISSING Ada=AC Bo=AC bo=WA",
-        ),
-        (
-            "name,section\nAda,A\nAda,B",
-            &[("cy.sh", RIGHT)],
-            "Ada (A)=MISSING Ada (B)=MISSING cy=AC",
-        ),
-    ];
-    for (roster, files, expected) in rosters {
-        assert_eq!(
-            summary(
-                &lab(1)
-                    .write("roster.csv", roster)
-                    .zip("class.zip", files)
-                    .grade("class.zip --roster roster.csv", 0)
-            ),
-            expected
-        );
-    }
 }
