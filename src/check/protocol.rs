@@ -18,6 +18,8 @@ pub const SHARE: &str = "feedback/score_multiplier.txt";
 /// Where a Kattis checker gives points.
 pub const POINTS: &str = "feedback/score.txt";
 
+const PARTLY: &str = "partially correct (";
+
 /// A checker's first arguments.
 pub fn arguments(protocol: Protocol) -> [&'static str; 3] {
     match protocol {
@@ -48,6 +50,16 @@ pub fn one_line(message: &[u8]) -> String {
     clip(&words.join(" "), 200)
 }
 
+/// The line that says why a program failed. A stack trace may come before it or after it.
+pub fn gist(stderr: &[u8]) -> String {
+    let mut lines = stderr.trim_ascii_end().rsplit(|&byte| byte == b'\n').map(one_line);
+    let names_cause = |line: &String| {
+        !line.starts_with("at ")
+            && ["Error", "Exception", "panic:"].iter().any(|word| line.contains(word))
+    };
+    lines.clone().find(names_cause).or(lines.next()).unwrap_or_default()
+}
+
 /// What a reply means.
 pub fn interpret(checker: &Checker, reply: &Reply) -> Finding {
     let said = one_line(&reply.message);
@@ -76,6 +88,13 @@ pub fn interpret(checker: &Checker, reply: &Reply) -> Finding {
         )),
     };
     match (checker.protocol, reply.status) {
+        // `_pc(n)` exits with n, whatever else that status means, and does not say out of how many.
+        (Protocol::Testlib, _) if said.starts_with(PARTLY) => {
+            match checker.max_points.filter(|&most| most > 1.0) {
+                Some(most) => scored(&said[PARTLY.len()..].replace(')', " "), most),
+                None => failed("used `_pc`, which needs `max_points` under [check]".to_owned()),
+            }
+        }
         (Protocol::Testlib, 0)
             if ["wa", "wrong", "incorrect"].contains(&first_word.to_lowercase().as_str()) =>
         {

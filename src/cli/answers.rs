@@ -34,7 +34,8 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         session.problem.cases.iter().filter(|case| args.force || case.answer.is_none()).collect();
     if wanted.is_empty() {
         console.line("Every case has its expected output; --force writes them again.");
-        return Ok(Status::Fine);
+        drop(console);
+        return report(args, colour);
     }
     let (name, reference) = session.reference()?;
     let mut pool = session.pool(wanted.len())?;
@@ -74,9 +75,14 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
         console.line(format!("… and {} more", lines.len() - MOST_LISTED));
     }
     console.line(summary);
-    if args.judging.data.paths().next().is_some() && status == Status::Fine {
-        drop((console, pool));
+    drop((console, pool));
+    if status == Status::Fine { report(args, colour) } else { Ok(status) }
+}
+
+/// `--json` and `--junit` get the reference's results on the cases as they now are.
+fn report(args: &Args, colour: Colour) -> Result<Status> {
+    if args.judging.data.paths().next().is_some() {
         super::run::judge_reference(&args.judging, colour)?;
     }
-    Ok(status)
+    Ok(Status::Fine)
 }

@@ -8,8 +8,11 @@ use super::Status;
 use super::options::Colour;
 use crate::files::{self, shown};
 use crate::model::text::visible;
-use crate::problem::config::FILE_NAME;
-use crate::problem::{USUAL_FOLDERS, package::programs_in};
+use crate::problem::config::{Config, FILE_NAME};
+use crate::problem::{
+    USUAL_FOLDERS,
+    package::{self, programs_in},
+};
 use crate::report::console::Console;
 
 macro_rules! samples {
@@ -35,7 +38,7 @@ pub(super) struct Args {
 pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let mut console = Console::new(false, colour.forced());
     let folder = args.folder.clone().unwrap_or_default();
-    let config = folder.join(FILE_NAME);
+    let config = Config::file_in(&folder);
     if config.symlink_metadata().is_ok() {
         console
             .line(format!("{} exists already, so nothing was written.", visible(shown(&config))));
@@ -45,7 +48,9 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     let own_cases =
         USUAL_FOLDERS.into_iter().find(|name| !programs_in(&folder.join(name)).is_empty());
     let is_blank = args.blank || own_cases.is_some();
-    let text = if is_blank {
+    let text = if folder.join(package::FILE_NAME).is_file() && own_cases == Some("data") {
+        include_str!("init/package.toml")
+    } else if is_blank {
         include_str!("init/blank.toml")
     } else {
         include_str!("init/box-pushing.toml")

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::Status;
 use super::options::{Colour, is_stdout, write_to};
@@ -64,7 +64,22 @@ fn read_board(path: Option<&Path>) -> Result<Board> {
 }
 
 pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
-    let board = read_board(args.file.as_deref().or(args.files.then_some("input.txt".as_ref())))?;
+    let source = args.file.as_deref().or(args.files.then_some("input.txt".as_ref()));
+    let board = read_board(source)?;
+    for path in
+        args.tree.iter().chain(&args.output).filter(|path| path.is_file() && !is_stdout(path))
+    {
+        ensure!(
+            source.is_none_or(|source| source.canonicalize().ok() != path.canonicalize().ok()),
+            "{} is the board itself: name another file to write",
+            shown(path)
+        );
+    }
+    let tree_takes_stdout = args.tree.as_deref().is_some_and(is_stdout);
+    ensure!(
+        !tree_takes_stdout || !(args.path || args.show || args.trace),
+        "--tree - takes stdout for itself: give it a file, to use --path, --show or --trace too"
+    );
     write_to(args.tree.as_ref(), |out| explain::tree(&board, args.tree_nodes as usize, out))?;
     let mut stdout = BufWriter::new(io::stdout().lock());
     if args.trace {
@@ -83,9 +98,9 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
     };
     let answer = board.spelling().answer(pushes, args.no_solution.as_deref());
     match args.output.as_deref().or(args.files.then_some("output.txt".as_ref())) {
-        Some(path) => files::replace(path, |out| writeln!(out, "{answer}"))?,
-        None if args.tree.as_deref().is_some_and(is_stdout) => {}
-        None => writeln!(stdout, "{answer}")?,
+        Some(path) if !is_stdout(path) => files::replace(path, |out| writeln!(out, "{answer}"))?,
+        _ if tree_takes_stdout => {}
+        _ => writeln!(stdout, "{answer}")?,
     }
     if let Some(moves) = moves.filter(|_| args.path) {
         writeln!(stdout, "{}", moves.iter().map(|step| step.letter()).collect::<String>())?;

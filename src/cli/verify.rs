@@ -175,7 +175,9 @@ fn check_solution(list: &mut Checklist, solution: &Solution, result: &Submission
     let evidence = match (catchers.clone().count(), result.slowest()) {
         (0, Some(slowest)) => format!("slowest {}", slowest.cpu_ms),
         (0, None) => String::new(),
-        _ if solution.patience() == Patience::FirstTimeout => {
+        _ if solution.patience() == Patience::FirstTimeout
+            && catchers.clone().any(|case| case.verdict == Verdict::Tle) =>
+        {
             format!("caught by {names}; stopped at the first TLE")
         }
         (number, _) => format!("caught by {}: {names}", count(number, "case")),
@@ -193,7 +195,14 @@ fn check_solution(list: &mut Checklist, solution: &Solution, result: &Submission
         .find(|case| case.verdict == Verdict::Je)
         .map(|case| visible(&case.message));
     let Some(fault) = je.or_else(|| solution.fault(result)) else {
-        list.pass(&dotted([title, evidence]));
+        if result.verdict == Verdict::New && verdict == Verdict::Ac {
+            list.note(
+                "skip",
+                &format!("{}: it fails no case, but some have no expected output", solution.name),
+            );
+        } else {
+            list.pass(&dotted([title, evidence]));
+        }
         return false;
     };
     list.fault(&dotted([title, fault, evidence]));

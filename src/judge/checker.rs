@@ -82,14 +82,8 @@ impl Judge<'_> {
             _ => {
                 let how =
                     rule::trouble(&outcome.usage, limits).map(|(_, how)| how).unwrap_or_default();
-                let last_line = outcome
-                    .stderr
-                    .trim_ascii_end()
-                    .rsplit(|&byte| byte == b'\n')
-                    .next()
-                    .unwrap_or_default();
                 return Ok(Finding::Failed(
-                    format!("{role} failed: {how} {}", protocol::one_line(last_line))
+                    format!("{role} failed: {how} {}", protocol::gist(&outcome.stderr))
                         .trim_end()
                         .to_owned(),
                 ));

@@ -50,7 +50,7 @@ impl Config {
     pub fn find(named: Option<&Path>) -> Result<Self> {
         let here = std::env::current_dir().context("cannot tell the current folder")?;
         let is_problem = |folder: &&Path| {
-            [FILE_NAME, package::FILE_NAME].iter().any(|name| folder.join(name).exists())
+            Self::file_in(folder).exists() || folder.join(package::FILE_NAME).exists()
         };
         let named = named.map(|path| {
             path.canonicalize()
@@ -58,10 +58,12 @@ impl Config {
                 .map(|_| here.join(path))
         });
         let path = match named.transpose()? {
-            Some(folder) if folder.is_dir() => folder.join(FILE_NAME),
-            Some(file) if file.ends_with(package::FILE_NAME) => file.with_file_name(FILE_NAME),
+            Some(folder) if folder.is_dir() => Self::file_in(&folder),
+            Some(file) if file.ends_with(package::FILE_NAME) => {
+                Self::file_in(file.parent().unwrap_or(&here))
+            }
             Some(file) => file,
-            None => here.ancestors().find(is_problem).unwrap_or(&here).join(FILE_NAME),
+            None => Self::file_in(here.ancestors().find(is_problem).unwrap_or(&here)),
         };
         let root = path.parent().unwrap_or(&here).canonicalize()?;
         if !path.exists() {
@@ -71,6 +73,16 @@ impl Config {
         let config =
             toml::from_str(&text).map_err(|error| config_error::explain(&path, &text, &error))?;
         Ok(Self { root, path: Some(path), ..config })
+    }
+
+    /// The file that `folder` has, under a name that Windows may have given it, or would have.
+    pub fn file_in(folder: &Path) -> PathBuf {
+        let names = [FILE_NAME, "Judge.toml", "JUDGE.TOML", "judge.toml.txt", "Judge.toml.txt"];
+        names
+            .into_iter()
+            .map(|name| folder.join(name))
+            .find(|path| path.exists())
+            .unwrap_or_else(|| folder.join(FILE_NAME))
     }
 
     pub fn shown_path(&self) -> String {

@@ -15,6 +15,8 @@ pub(super) fn explain(path: &Path, text: &str, error: &toml::de::Error) -> anyho
     let mut cause = suggestion(error.message()).unwrap_or_else(|| error.message().to_owned());
     if line.contains(['“', '”', '‘', '’']) {
         cause.push_str("; write plain \" in place of curly quotes");
+    } else if line.trim_start().starts_with("[group]") {
+        cause.push_str("; write [[group]]");
     } else if line.contains('\\') {
         cause.push_str("; write paths with /");
     }

@@ -1,5 +1,6 @@
 //! Finds the cases in a folder.
 
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -63,8 +64,23 @@ pub(super) fn discover(folder: &Path, is_wanted: fn(&str) -> bool) -> Result<Fou
     {
         files = pair(files, read, &mut found.cases)?;
     }
+    let paired = found
+        .cases
+        .iter()
+        .filter(|_| !files.is_empty())
+        .flat_map(|case| case.files().zip([Role::Input, Role::Answer]));
+    let roles: HashMap<_, _> = paired.map(|(path, role)| (naming::shape(path), role)).collect();
     for file in files {
-        match naming::read_apart(&file.name).filter(|reading| reading.is_sure) {
+        // `2.txt` says nothing by itself, but beside the input `1.txt` it is one too.
+        let by_neighbours = || {
+            let role = *roles.get(&naming::shape(&file.path))?;
+            let readings = [naming::read_within, naming::read_apart].map(|read| read(&file.name));
+            readings.into_iter().flatten().find(|reading| reading.role == role)
+        };
+        match naming::read_apart(&file.name)
+            .filter(|reading| reading.is_sure)
+            .or_else(by_neighbours)
+        {
             Some(Reading { role: Role::Input, case, .. }) => {
                 found.cases.push(Case::new(&case, Data::File(file.path), None));
             }

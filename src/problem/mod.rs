@@ -147,7 +147,12 @@ impl Problem {
         config.limits.time = overrides.time.or(config.limits.time);
         config.limits.memory = overrides.memory.or(config.limits.memory);
         config.limits.output = overrides.output.or(config.limits.output);
-        let package = (is_package(&config.root) && config.cases.is_none())
+        // Other tools have a problem.yaml too, and keep their cases elsewhere.
+        let has_own_cases = config
+            .cases
+            .as_ref()
+            .is_some_and(|cases| config.root.join(cases) != config.root.join("data"));
+        let package = (is_package(&config.root) && !has_own_cases)
             .then(|| Package::read(&mut config))
             .transpose()?;
         let (cases_folder, found) = match config.root.join("data") {

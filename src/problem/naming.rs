@@ -152,7 +152,7 @@ pub fn answer_path(input: &Path, pairs: &[(&Path, &Path)]) -> PathBuf {
     let text = input.to_string_lossy();
     let Some(own) = read_apart(&text) else { return input.with_extension("out") };
     let answers_it = |candidate: &String| {
-        [read_beside, read_apart].iter().any(|read| {
+        [read_beside, read_apart, read_within].iter().any(|read| {
             let (input, answer) = (read(&text), read(candidate));
             input.zip(answer).is_some_and(|(input, answer)| {
                 answer.role == Role::Answer && answer.case == input.case
@@ -163,12 +163,39 @@ pub fn answer_path(input: &Path, pairs: &[(&Path, &Path)]) -> PathBuf {
         |other: &Path| other.iter().zip(input).take_while(|(one, other)| one == other).count();
     let mut pairs = pairs.to_vec();
     pairs.sort_by_key(|(other, _)| std::cmp::Reverse(shared(other)));
-    let by_example = pairs.iter().filter_map(|(other_input, other_answer)| {
-        by_analogy(&text, &other_input.to_string_lossy(), &other_answer.to_string_lossy())
+    let by_example = pairs.iter().flat_map(|(other_input, other_answer)| {
+        let (one, other) = (other_input.to_string_lossy(), other_answer.to_string_lossy());
+        let renumbered =
+            (shape(other_input) == shape(input)).then(|| renumber(&text, &one, &other));
+        renumbered.into_iter().chain(by_analogy(&text, &one, &other))
     });
     let plain = own.case + ".out";
     let mut candidates = by_example.chain([usual_answer(&text), format!("{text}.a")]);
     candidates.find(answers_it).unwrap_or(plain).into()
+}
+
+/// Splits a path into its numbers and what lies between them.
+fn numbers(path: &str) -> impl Iterator<Item = &str> {
+    let runs =
+        path.as_bytes().chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit());
+    runs.filter_map(|run| std::str::from_utf8(run).ok())
+}
+
+/// What paths that differ only in their numbers have in common.
+pub(super) fn shape(path: &Path) -> String {
+    let is_number = |run: &str| run.starts_with(|sign: char| sign.is_ascii_digit());
+    numbers(&path.to_string_lossy()).map(|run| if is_number(run) { "0" } else { run }).collect()
+}
+
+/// An example's answer, with the numbers of `input` in place of those of the example's.
+fn renumber(input: &str, example_input: &str, example_answer: &str) -> String {
+    let mut changes = numbers(example_input)
+        .zip(numbers(input))
+        .filter(|(from, _)| from.starts_with(|sign: char| sign.is_ascii_digit()))
+        .peekable();
+    numbers(example_answer)
+        .map(|run| changes.next_if(|(from, _)| *from == run).map_or(run, |(_, to)| to))
+        .collect()
 }
 
 /// Splits a path into its words and what lies between them.

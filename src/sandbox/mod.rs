@@ -26,7 +26,7 @@ use crate::model::{Limits, Size};
 use channel::Channel;
 pub use folder::Folder;
 pub use protocol::{Exceeded, Exit, Isolation, Launch, Secrets, Usage};
-use protocol::{Mode, Order, Ready, Setup};
+use protocol::{Mode, Order, Outlets, Ready, Setup};
 pub use running::{Outcome, Running};
 pub use slot::Slot;
 
@@ -176,7 +176,7 @@ impl Sandbox {
         let order = Order::Run {
             launch: Box::new(launch.clone()),
             limits: Limits { disk: Size(limits.disk.0 + self.folder.staged().0), ..limits },
-            output_file: output_file.map(str::to_owned),
+            outlets: Outlets { file: output_file.map(str::to_owned), is_piped: stdout.is_none() },
         };
         if self
             .helper

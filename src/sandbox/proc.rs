@@ -77,9 +77,18 @@ pub(super) fn peak_memory(pid: Pid) -> Option<Size> {
 }
 
 fn size_in(pid: Pid, file: &str, label: &str) -> Option<Size> {
+    figure_in(pid, file, label).map(Size::kib)
+}
+
+/// All that it has written, to wherever.
+pub(super) fn bytes_written(pid: Pid) -> Option<u64> {
+    figure_in(pid, "io", "wchar:")
+}
+
+fn figure_in(pid: Pid, file: &str, label: &str) -> Option<u64> {
     let text = read(pid, file)?;
-    let kib = text.lines().find_map(|line| line.strip_prefix(label))?;
-    Some(Size::kib(kib.split_whitespace().next()?.parse().ok()?))
+    let figure = text.lines().find_map(|line| line.strip_prefix(label))?;
+    figure.split_whitespace().next()?.parse().ok()
 }
 
 /// How long a thread has been ready to run with no core free for it.

@@ -40,8 +40,17 @@ pub(super) struct Ready {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order {
-    Run { launch: Box<Launch>, limits: Limits, output_file: Option<String> },
+    Run { launch: Box<Launch>, limits: Limits, outlets: Outlets },
     Stop,
+}
+
+/// The ways out for a program's output that only the helper can measure.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Outlets {
+    /// A file in the working folder.
+    pub file: Option<String>,
+    /// Whether standard output goes to another program, past the judge.
+    pub is_piped: bool,
 }
 
 pub(super) const GOODBYE: [u8; 8] = *b"goodbye.";

@@ -49,6 +49,13 @@ impl Level {
                 levels.push(Self::read(title, block)?);
             } else if let Some((name, level)) = line.strip_prefix("Title:").zip(levels.last_mut()) {
                 name.trim().clone_into(&mut level.title);
+            } else if line.contains('#')
+                && line.contains('|')
+                && line.chars().all(|sign| is_sign(sign) || sign == '|' || sign.is_ascii_digit())
+            {
+                return Err(format!(
+                    "line {number}: run-length levels are not supported: write each row out"
+                ));
             } else if let Some(sign) = line.chars().find(|&sign| !is_sign(sign)).filter(|_| {
                 line.trim_start().starts_with('#') && line.ends_with('#') && line.len() > 2
             }) {

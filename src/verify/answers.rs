@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 
 use super::Validators;
 use crate::build::Spec;
-use crate::files;
+use crate::files::{self, Digest, shown};
 use crate::judge::{Judge, Pool, trouble};
 use crate::model::text::visible_lines;
 use crate::model::{Limits, Size};
@@ -68,6 +68,33 @@ fn destinations<'a>(problem: &'a Problem, cases: &[&'a Case]) -> Vec<PathBuf> {
     cases.iter().map(destination).collect()
 }
 
+/// What would be lost by putting each draft in its place.
+fn losses<'a>(moves: impl Iterator<Item = (&'a PathBuf, &'a PathBuf)>) -> Result<Vec<String>> {
+    let has_content = |path: &Path| path.metadata().is_ok_and(|file| file.len() > 0);
+    let (mut losses, mut firsts) = (Vec::new(), HashMap::new());
+    let (mut prints_any, mut replaces_any) = (false, false);
+    for (draft, path) in moves {
+        prints_any |= has_content(draft);
+        replaces_any |= has_content(path);
+        let Ok(real) = path.canonicalize() else { continue };
+        let answer = Digest::of_reader(File::open(draft)?)?;
+        let (first, its_answer) = *firsts.entry(real).or_insert((path, answer));
+        if its_answer != answer {
+            losses.push(format!(
+                "{} and {} are one file through a link, but need different answers",
+                shown(first),
+                shown(path)
+            ));
+        }
+    }
+    if replaces_any && !prints_any {
+        losses.push(
+            "the reference wrote nothing to stdout or to its output file, on any case".to_owned(),
+        );
+    }
+    Ok(losses)
+}
+
 /// Runs `reference` on `cases` and, only if it succeeds on all, writes its outputs as theirs.
 pub fn write(judge: &Judge, pool: &mut Pool, reference: &Spec, cases: &[&Case]) -> Result<Answers> {
     let (program, io) = (
@@ -87,7 +114,11 @@ pub fn write(judge: &Judge, pool: &mut Pool, reference: &Spec, cases: &[&Case]) 
         if let Some(why) = validators.fault(judge, worker, case)? {
             return Ok(Some(format!("{}: {why}", case.name)));
         }
-        let mut keep = |output: &mut dyn io::Read| Ok(io::copy(output, &mut File::create(draft)?)?);
+        let mut keep = |output: &mut dyn io::Read| {
+            File::create(draft)
+                .and_then(|mut file| io::copy(output, &mut file))
+                .with_context(|| format!("cannot write {} (set TMPDIR)", draft.display()))
+        };
         let run = worker.main.attempt(|sandbox| {
             judge.capture(sandbox, &program, &io, &case.input, limits, &mut keep)
         })?;
@@ -105,6 +136,10 @@ pub fn write(judge: &Judge, pool: &mut Pool, reference: &Spec, cases: &[&Case]) 
         return Ok(Answers::Refused(failures));
     }
     let paths = destinations(judge.problem, cases);
+    let losses = losses(numbered.iter().map(|(draft, _)| draft).zip(&paths))?;
+    if !losses.is_empty() {
+        return Ok(Answers::Refused(losses));
+    }
     for ((draft, case), path) in numbered.iter().zip(&paths) {
         let copy = |out: &mut dyn io::Write| io::copy(&mut File::open(draft)?, out).map(drop);
         if case.answer.is_some() {

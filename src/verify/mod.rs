@@ -3,6 +3,7 @@
 pub mod answers;
 pub mod boards;
 pub mod cases;
+mod demands;
 pub mod solutions;
 mod source;
 pub mod stress;

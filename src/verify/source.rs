@@ -158,29 +158,33 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// Simpler inputs to try in place of `input`, where the judge knows how to make any.
-    pub(super) fn simplifications(&self, input: &[u8]) -> Vec<Vec<u8>> {
-        if matches!(self.inputs, Inputs::Boards(_)) {
-            boards::simplifications(input)
-        } else {
-            Vec::new()
-        }
+    /// Whether the problem's own generator makes the inputs, and so answers for their validity.
+    pub(super) fn has_generator(&self) -> bool {
+        matches!(self.inputs, Inputs::Generator(_))
+    }
+
+    pub(super) fn is_valid(&self, worker: &mut Worker, input: &Arc<[u8]>) -> Result<bool> {
+        Ok(self.validators.fault(self.judge, worker, &self.unanswered(input))?.is_none())
+    }
+
+    fn unanswered(&self, input: &Arc<[u8]>) -> Case {
+        let rules = self.judge.problem.cases.last().and_then(|model| model.rules.clone());
+        Case { rules, ..Case::new("counterexample", Data::Bytes(input.clone()), None) }
     }
 
     pub(super) fn case(&self, worker: &mut Worker, input: &Arc<[u8]>) -> Result<Case> {
-        let mut case = Case::new("counterexample", Data::Bytes(input.clone()), None);
-        case.rules = self.judge.problem.cases.last().and_then(|model| model.rules.clone());
+        let case = self.unanswered(input);
         let answer = match &self.answers {
             Answers::Unneeded => return Ok(case),
             Answers::Builtin | Answers::Oracle => {
                 boards::answer(input, self.judge.problem, matches!(self.answers, Answers::Oracle))
             }
-            Answers::Reference(program, io) => self.output_of(
-                worker,
-                "the reference",
-                (program, io, self.judge.limits(program, Size(0))),
-                &case.input,
-            ),
+            Answers::Reference(program, io) => {
+                // It is often a brute force, which only has to be right.
+                let limits = self.judge.limits(program, Size(0));
+                let limits = limits.with_cpu(limits.cpu.max(self.judge.tool_limits().cpu));
+                self.output_of(worker, "the reference", (program, io, limits), &case.input)
+            }
         };
         // A bad input is the likelier cause of a failing reference.
         let answer = answer.or_else(|failure| {

@@ -9,10 +9,11 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, bail};
 
-use super::Source;
+use super::{Source, boards};
 use crate::judge::{Pool, Solver, Worker};
 use crate::model::{CaseResult, Verdict};
 use crate::problem::Case;
+use crate::sandbox::Interrupted;
 
 /// The first trials are all of the least size, where a failure needs little shrinking.
 const SMALLEST_FIRST: usize = 24;
@@ -66,10 +67,26 @@ impl Stress<'_> {
         (rng, seed)
     }
 
-    fn attempt(&self, worker: &mut Worker, input: Arc<[u8]>, size: u32) -> Result<Option<Failure>> {
+    /// `size` is what the input was generated with; a simplified one has none.
+    fn attempt(
+        &self,
+        worker: &mut Worker,
+        input: Arc<[u8]>,
+        size: Option<u32>,
+    ) -> Result<Option<Failure>> {
         if (self.avoids)(&input) {
             return Ok(None);
         }
+        let tried = self.judge(worker, input.clone(), size.unwrap_or(0));
+        // Boards that the judge made up may lie outside what this problem allows.
+        let is_made_up = size.is_none() || !self.source.has_generator();
+        if is_made_up && !matches!(tried, Ok(None)) && !self.source.is_valid(worker, &input)? {
+            return Ok(None);
+        }
+        tried
+    }
+
+    fn judge(&self, worker: &mut Worker, input: Arc<[u8]>, size: u32) -> Result<Option<Failure>> {
         let case = self.source.case(worker, &input)?;
         let result = self.source.judge.judge_case(worker, self.solver, &case)?;
         if result.verdict == Verdict::Ac {
@@ -100,7 +117,7 @@ impl Stress<'_> {
             };
             let size = rng.u32(1..=most.min(self.source.largest()));
             let input = self.source.input(worker, seed, size)?;
-            self.attempt(worker, input, size)
+            self.attempt(worker, input, Some(size))
         };
         first_failure(pool, budget.runs, Instant::now() + budget.time, trial, progress)
     }
@@ -117,7 +134,7 @@ impl Stress<'_> {
             let trial = |worker: &mut Worker, number: usize| {
                 let input = self.source.input(worker, self.rng(size, number).1, size)?;
                 if input.len() < best.input.len() {
-                    self.attempt(worker, input, size).map(alike)
+                    self.attempt(worker, input, Some(size)).map(alike)
                 } else {
                     Ok(None)
                 }
@@ -130,9 +147,13 @@ impl Stress<'_> {
             }
         }
         loop {
-            let simpler = self.source.simplifications(&best.input);
+            let simpler = boards::simplifications(&best.input);
             let trial = |worker: &mut Worker, number: usize| {
-                self.attempt(worker, simpler[number][..].into(), 0).map(alike)
+                // A reference may count on what the generator promises; the find must outlive that.
+                match self.attempt(worker, simpler[number][..].into(), None) {
+                    Err(error) if !error.is::<Interrupted>() => Ok(None),
+                    tried => tried.map(alike),
+                }
             };
             match first_failure(pool, simpler.len(), deadline, trial, &mut |_| {})? {
                 (Some(smaller), _) => best = smaller,

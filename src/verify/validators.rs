@@ -6,7 +6,7 @@ use anyhow::{Result, bail};
 
 use super::boards;
 use crate::build::{Program, Spec};
-use crate::check::protocol::one_line;
+use crate::check::protocol::gist;
 use crate::judge::{Judge, Pool, Worker, read_start, trouble};
 use crate::model::Size;
 use crate::problem::{Case, Io};
@@ -82,12 +82,7 @@ impl Validators {
                         .into_iter()
                         .find(|said| !said.trim_ascii().is_empty())
                         .unwrap_or(how.into_bytes());
-                    let last_line = said
-                        .trim_ascii_end()
-                        .rsplit(|&byte| byte == b'\n')
-                        .next()
-                        .unwrap_or_default();
-                    return Ok(Some(format!("rejected by {name}: {}", one_line(last_line))));
+                    return Ok(Some(format!("rejected by {name}: {}", gist(&said))));
                 }
             }
         }

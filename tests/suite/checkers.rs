@@ -12,6 +12,7 @@ fn a_testlib_checker_decides_and_its_failure_is_never_a_mark() {
         ("pe", "exit 2", "WA"),
         ("pc", "echo points 0.25 nearly >&2; exit 7", "PC"),
         ("x-says", "echo WA", "JE"),
+        ("x-pc", "echo 'partially correct (0) no' >&2", "JE"),
         ("x-fail", "exit 3", "JE"),
         ("x-points", "echo points 250 >&2; exit 7", "JE"),
         ("x-crash", "kill -SEGV $$", "JE"),
@@ -31,6 +32,9 @@ fn a_testlib_checker_decides_and_its_failure_is_never_a_mark() {
     }
     assert!(run["score"].is_null());
     assert_eq!(lab.run("cat --filter ac --filter pc")["score"], 62.5);
+    lab.write("judge.toml", "[check]\nprogram = 'check'\nmax_points = 100");
+    lab.case("1", "echo 'partially correct (40)' >&2; exit 40\n", "");
+    assert_eq!(lab.run("cat --filter 1")["score"], 40.0);
 }
 
 #[test]
@@ -73,6 +77,7 @@ fn the_side_that_fails_first_decides_an_interactive_case() {
         (asks, "read n; echo $((n * 2))", "AC"),
         (asks, "read n; echo 3; read more || kill -SEGV $$", "WA"),
         (asks, "read n; echo 3; while :; do echo more; done", "WA"),
+        (asks, "read n; echo 3; exit 3", "WA"),
         (asks, "exit 0", "WA"),
         (asks, "kill -SEGV $$", "RE"),
         (asks, "read n; echo 10; exit 3", "RE"),
@@ -91,4 +96,12 @@ fn the_side_that_fails_first_decides_an_interactive_case() {
         let run = lab.run("./solver -t 200ms");
         assert_eq!(run["verdict"], verdict, "{interactor} | {solver}: {run}");
     }
+}
+
+#[test]
+fn a_solver_that_floods_its_interactor_is_stopped() {
+    let lab = Lab::new();
+    lab.write("cases/1.in", "").write("talk", "#!/bin/sh\nexec cat >/dev/null");
+    lab.write("judge.toml", "[check]\nprogram = 'talk'\ninteractive = true");
+    assert_eq!(lab.run("yes -t 10")["verdict"], "OLE");
 }

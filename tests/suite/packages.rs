@@ -116,3 +116,46 @@ fn what_is_not_supported_is_named() {
         .exits(2)
         .says("a grader of its own");
 }
+
+#[test]
+fn a_judge_toml_leaves_a_package_a_package() {
+    need!("python3");
+    let lab = package("validator_flags: float_tolerance 1e-6\nlimits: {memory: 777}");
+    lab.judge("init p").exits(0);
+    lab.judge("verify p").exits(0).says("777 MiB");
+    lab.write("p/judge.toml", "cases = 'data/'").judge("verify p").exits(0).says("777 MiB");
+}
+
+#[test]
+fn the_2025_format_permits_only_what_it_lists() {
+    need!("python3");
+    let lab = package("problem_format_version: 2025-09\nlimits: {time_limit: 3}");
+    lab.write("p/data/test_group.yaml", "output_validator_args: [float_tolerance, '0.01']");
+    lab.write("p/submissions/wrong_answer/both.py", "print(1 / (int(input()) - 2))");
+    lab.judge("verify p").exits(1).says("both.py · it gets RE, which is not permitted");
+    let rules = "p/submissions/submissions.yaml";
+    lab.write(rules, "wrong_answer: {permitted: [AC, WA, RTE]}").judge("verify p").exits(0);
+    lab.write(rules, "wrong_answer/*: {permitted: [AC, WA, RTE]}").judge("verify p").exits(1);
+    lab.write(rules, "wrong_answer: {permitted: [WA, RTE]}")
+        .judge("verify p")
+        .exits(1)
+        .says("floor.py · it gets AC");
+}
+
+#[test]
+fn a_misspelt_key_is_an_error_and_an_unknown_one_is_named() {
+    package("limits: {timelimit: 3}").judge("verify p").exits(2).says("did you mean `time_limit`?");
+    package("")
+        .write("p/data/secret/testdata.yaml", "output_validator_flag: x")
+        .judge("verify p")
+        .exits(2)
+        .says("did you mean `output_validator_flags`?");
+    package("colour: red")
+        .judge("run true -t 1 --config p")
+        .says("passed over: `colour` in problem.yaml");
+    package("type: scoring")
+        .write("p/data/testdata.yaml", "reject_score: 2")
+        .judge("grade p/submissions --config p")
+        .exits(2)
+        .says("`reject_score`");
+}

@@ -196,3 +196,8 @@ fn watch_judges_again_when_a_case_or_the_solver_changes() {
     judge.signal(Signal::INT);
     assert_eq!(judge.0.wait().unwrap().code(), Some(130));
 }
+
+#[test]
+fn the_configuration_is_found_as_notepad_saves_it() {
+    Lab::sums(1).write("Judge.toml.txt", "[limits]\ntime = 7").judge("run true").says("7 s");
+}

@@ -144,3 +144,55 @@ fn init_gives_a_problem_that_passes_and_overwrites_nothing() {
     own.judge("init").exits(0);
     own.write("sum", SUM_SH).judge("run sum").exits(0).says("1 case ");
 }
+
+#[test]
+fn an_input_named_like_its_neighbours_gets_an_answer_named_like_theirs() {
+    let schemes = [
+        ["a_input_1.txt", "a_output_1.txt", "a_input_2.txt", "a_output_2.txt"],
+        ["1.txt", "1_expected.txt", "20.txt", "20_expected.txt"],
+    ];
+    for names in schemes {
+        let [input, answer, new, written] = names.map(|name| format!("cases/{name}"));
+        let lab = Lab::new();
+        lab.write("judge.toml", "reference = 'cat'")
+            .write(&input, "1")
+            .write(&answer, "1")
+            .write(&new, "2");
+        lab.judge("verify").exits(1).says("NEW");
+        lab.judge("answers").exits(0);
+        assert_eq!(lab.read(&written), "2");
+        lab.judge("verify").exits(0);
+    }
+}
+
+#[test]
+fn forced_answers_lose_no_right_ones() {
+    let lab = sums();
+    lab.write("cases/4.in", "2 2").link("cases/4.out", "1.out");
+    lab.judge("answers --force").exits(1).says("one file through a link");
+    lab.write("sum", "#!/bin/sh\necho 1 >result.txt");
+    lab.judge("answers --force").exits(1).says("the reference wrote nothing");
+    assert_eq!(lab.read("cases/1.out"), "11\n");
+}
+
+#[test]
+fn cases_without_answers_are_not_called_weak() {
+    let lab = sums();
+    lab.write("cases/9.in", "9 9").write("solutions/wrong_answer/maybe", SUM_SH);
+    assert!(
+        !lab.judge("verify").exits(1).says("some have no expected output").stdout.contains("weak")
+    );
+}
+
+#[test]
+fn boards_shrink_within_what_the_validator_allows_whoever_made_them() {
+    for generator in ["", "generator = 'gen'"] {
+        let lab = Lab::new();
+        lab.case("1", "3 3\nSB.\n...\n..T\n", "3")
+            .write("judge.toml", format!("validator = 'valid'\n{generator}"));
+        lab.write("valid", "#!/bin/sh\nread rows cols\n[ $rows -ge 3 ]");
+        lab.write("gen", "#!/bin/sh\nprintf '4 5\\nSB..T\\n.....\\n.....\\n.....\\n'");
+        let found = lab.judge("stress true --seed 1 --json -").exits(1).json();
+        assert!(text(&found["cases"][0]["input"]["text"]).starts_with("3 "), "{found}");
+    }
+}

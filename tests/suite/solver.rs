@@ -244,3 +244,14 @@ fn generated_boards_are_as_wished() {
         assert!(returns, "\n{board}");
     }
 }
+
+#[test]
+fn solving_overwrites_neither_the_board_nor_stdout() {
+    let lab = Lab::new();
+    lab.write("board", "1 3\nSBT\n")
+        .judge("solve board --tree ./board")
+        .exits(2)
+        .says("the board itself");
+    assert_eq!(lab.judge("solve board --output -").exits(0).stdout, "1\n");
+    assert_eq!(lab.list(""), ["board"]);
+}

@@ -1,13 +1,13 @@
 //! A package's `data/`: the settings of its groups and cases, and its points.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail, ensure};
 use yaml_rust2::Yaml;
 
-use super::{Package, number, words};
+use super::{Package, keys, number, words};
 use crate::files::{read_yaml, shown, yaml_text};
 use crate::model::{GroupInfo, Points, Scoring};
 use crate::problem::{Case, CaseRules, Comparison, TokenRule};
@@ -46,7 +46,7 @@ fn default_validator(flags: &[String]) -> Result<Comparison> {
 }
 
 /// The settings files of `data/`, by the name of their group or case.
-struct Settings(HashMap<String, Yaml>);
+struct Settings(BTreeMap<String, Yaml>);
 
 /// A case's name, then that of each group above it, ending with the empty name of `data/`.
 fn lineage(name: &str) -> impl Iterator<Item = &str> {
@@ -55,7 +55,7 @@ fn lineage(name: &str) -> impl Iterator<Item = &str> {
 
 impl Settings {
     fn read(data: &Path, cases: &[Case]) -> Result<Self> {
-        let mut files = HashMap::new();
+        let mut files = BTreeMap::new();
         for case in cases {
             ensure!(
                 !data.join(format!("{}.files", case.name)).exists(),
@@ -124,6 +124,10 @@ impl Package {
         cases: &mut [Case],
     ) -> Result<Option<Vec<GroupInfo>>> {
         let settings = Settings::read(data, cases)?;
+        for (name, file) in &settings.0 {
+            self.check_keys(file, keys::DATA, "data/")
+                .with_context(|| format!("the settings of {}", shown(&data.join(name))))?;
+        }
         for case in cases.iter_mut() {
             let at = || format!("{}, case {}", shown(data), case.name);
             ensure!(
@@ -211,6 +215,12 @@ impl Package {
                 .transpose()?
                 .flatten()
                 .unwrap_or(1.0);
+            let consolation =
+                settings.nearest(group, &["reject_score"]).map(|(file, key)| number(file, key));
+            ensure!(
+                consolation.is_none_or(|score| matches!(score, Ok(None | Some(0.0)))),
+                "it has a `reject_score`"
+            );
             let flags = words(settings.inherited(group, &["grader_flags"]));
             let has = |flag: &str| flags.iter().any(|word| word == flag);
             ensure!(!has("max") && !has("avg"), "it has `grader_flags` other than sum and min");

@@ -3,6 +3,7 @@
 //! What would change a verdict and is not supported is an error; the rest is named and passed over.
 
 mod data;
+mod keys;
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -30,7 +31,8 @@ pub struct Package {
     pub unscorable: Option<String>,
     /// From `submissions.yaml`.
     pub expectations: Vec<Expectation>,
-    is_legacy: bool,
+    /// Whether it is in the legacy format.
+    pub is_legacy: bool,
     is_scoring: bool,
     has_checker: bool,
     /// Arguments for the output validator on every case.
@@ -89,7 +91,9 @@ impl Package {
         let mut package = Self::default();
         let read = package
             .read_kind(&yaml, config)
-            .and_then(|()| package.read_limits(&yaml["limits"], config));
+            .and_then(|()| package.read_limits(&yaml["limits"], config))
+            .and_then(|()| package.check_keys(&yaml, keys::PROBLEM, FILE_NAME))
+            .and_then(|()| package.check_keys(&yaml["limits"], keys::LIMITS, FILE_NAME));
         read.with_context(|| shown(&path))?;
         package.find_validators(config);
         package.read_expectations(&config.root.join("submissions/submissions.yaml"))?;
@@ -102,6 +106,16 @@ impl Package {
         config.solutions.get_or_insert_with(|| "submissions".into());
         (config.io.mode, config.io.raw_input) = (Way::Stdio, true);
         Ok(package)
+    }
+
+    fn check_keys(&mut self, map: &Yaml, known: &str, place: &str) -> Result<()> {
+        for key in keys::unknown(map, known)? {
+            let line = format!("`{key}` in {place}");
+            if !self.passed_over.contains(&line) {
+                self.passed_over.push(line);
+            }
+        }
+        Ok(())
     }
 
     fn read_kind(&mut self, yaml: &Yaml, config: &mut Config) -> Result<()> {

@@ -16,7 +16,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::channel::Channel;
 use super::folder;
-use super::protocol::{GOODBYE, Isolation, Launch, Mode, Order, Ready, Setup, Usage};
+use super::protocol::{GOODBYE, Isolation, Launch, Mode, Order, Outlets, Ready, Setup, Usage};
 use crate::model::{Limits, Size};
 use spawn::Spawner;
 use view::Views;
@@ -122,8 +122,8 @@ impl Helper {
         channel.send(&Ok::<_, String>(ready), &[handle.as_fd()])?;
         while let Some((order, streams)) = channel.receive()? {
             // An order to stop may come after the run has ended by itself.
-            let Order::Run { launch, limits, output_file } = order else { continue };
-            let usage = self.run(&launch, limits, output_file.as_deref(), &streams, channel);
+            let Order::Run { launch, limits, outlets } = order else { continue };
+            let usage = self.run(&launch, limits, &outlets, &streams, channel);
             drop(streams);
             channel.send(&usage.map_err(|why| format!("{why:#}")), &[])?;
             channel.wait();
@@ -135,13 +135,13 @@ impl Helper {
         &mut self,
         launch: &Launch,
         limits: Limits,
-        output_file: Option<&str>,
+        outlets: &Outlets,
         streams: &[OwnedFd],
         channel: &Channel,
     ) -> Result<Usage> {
         let streams = streams.try_into().map_err(|_| anyhow!("too many open files"))?;
         let view = self.views.as_mut().map(|views| views.of(launch)).transpose()?;
         let child = self.spawner.spawn(launch, limits, streams, view)?;
-        watch::watch(child, limits, &self.folder.path, output_file, channel.as_fd())
+        watch::watch(child, limits, &self.folder.path, outlets, channel.as_fd())
     }
 }

@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::spawn::Child;
 use crate::model::{Limits, Size};
 use crate::sandbox::proc;
-use crate::sandbox::protocol::{Exceeded, Exit, Usage};
+use crate::sandbox::protocol::{Exceeded, Exit, Outlets, Usage};
 
 const INTERVAL: Duration = Duration::from_millis(10);
 /// The kernel counts pages in batches, so two readings of one peak can differ by this.
@@ -27,11 +27,11 @@ pub(super) fn watch(
     child: Child,
     limits: Limits,
     folder: &Path,
-    output_file: Option<&str>,
+    outlets: &Outlets,
     orders: BorrowedFd,
 ) -> Result<Usage> {
     let mut tree = Tree::new(&child, limits);
-    let disk = Disk { folder, output_file, limits };
+    let disk = Disk { folder, output_file: outlets.file.as_deref(), limits };
     let (mut exceeded, mut stopped) = (None, true);
     while exceeded.is_none() {
         let pause = Timespec::try_from(tree.pause())?;
@@ -43,7 +43,10 @@ pub(super) fn watch(
             stopped = !has_ended;
             break;
         }
-        exceeded = tree.sample().or_else(|| disk.exceeded(&tree.members));
+        exceeded = tree
+            .sample()
+            .or_else(|| disk.exceeded(&tree.members))
+            .or_else(|| (outlets.is_piped && tree.floods()).then_some(Exceeded::Output));
     }
     let wall = child.started.elapsed();
     let ended_at = rustix::time::clock_gettime(rustix::time::ClockId::Monotonic).try_into()?;
@@ -148,6 +151,12 @@ impl<'a> Tree<'a> {
         self.memory = self.memory.max(now.min(self.last_memory));
         self.last_memory = now;
         self.time_measuring += started.elapsed();
+    }
+
+    /// The kernel counts all writing together, so both streams' limits are allowed for.
+    fn floods(&self) -> bool {
+        let written: u64 = self.members.iter().filter_map(|&pid| proc::bytes_written(pid)).sum();
+        written > self.limits.output.0.saturating_add(self.limits.stderr.0)
     }
 
     fn is_past_wall_limit(&self) -> bool {
