@@ -169,6 +169,7 @@ impl<'a> Leniency<'a> {
         if self.applied.iter().any(|fix| fix.stand_ins) {
             headers.extend(LIKE_TCHAR.map(|name| (name.to_owned(), include("tchar.h"))));
             headers.push(("fstream.h".to_owned(), include("iostream.h")));
+            headers.push(("corecrt_math_defines.h".to_owned(), include("math.h")));
         }
         headers.extend(
             self.misspelled

@@ -88,6 +88,15 @@ fn may_be_named(member: &Member, handin: &Handin) -> bool {
         || words(&listed).iter().any(|word| word.len() > 1 && plain(&own).contains(word))
 }
 
+/// `hw_v2` and `hw (2)` are later copies of `hw`.
+fn without_version(name: &str) -> String {
+    let name = without_attempt(name);
+    let unnumbered = name.trim_end_matches(|sign: char| sign.is_ascii_digit());
+    let base =
+        unnumbered.strip_suffix(['v', 'V']).and_then(|base| base.strip_suffix(['_', '-', ' ']));
+    base.unwrap_or(&name).to_owned()
+}
+
 /// Of several submissions that seem to be one student's: the only one with a program, or the last
 /// copy of one file. Submissions with different ids are different people's.
 fn settle(claimants: &[usize], handins: &[Handin]) -> Option<usize> {
@@ -95,7 +104,7 @@ fn settle(claimants: &[usize], handins: &[Handin]) -> Option<usize> {
     let with_program: Vec<_> =
         claimants.iter().copied().filter(|&at| handins[at].spec().is_some()).collect();
     let are_copies = with_program.windows(2).all(|pair| {
-        without_attempt(&handins[pair[0]].name) == without_attempt(&handins[pair[1]].name)
+        without_version(&handins[pair[0]].name) == without_version(&handins[pair[1]].name)
     });
     let is_one_person = claimants.iter().all(|&at| handins[at].student == first.student);
     let last =
@@ -136,25 +145,43 @@ impl Roster {
             Some(Clue::NameInName),
         ];
         let named = Clue::NameInName.leads(members, handins);
+        let is_namesake = |at: usize, member: &Member| {
+            named[at]
+                .iter()
+                .all(|&other| plain(&member.name).contains(&plain(&members[other].name)))
+        };
         let (mut owners, mut is_taken) = (vec![None; handins.len()], vec![false; members.len()]);
+        let mut is_placed = vec![false; handins.len()];
         for clue in surest_first.into_iter().flatten() {
-            let is_credible = |at: usize, number: usize| match clue {
-                Clue::LikeId if class.platform == Platform::Canvas => {
-                    may_be_named(&members[number], &handins[at])
+            let is_credible = |at: usize, number: usize| {
+                let (member, handin) = (&members[number], &handins[at]);
+                match clue {
+                    Clue::LikeId if class.platform == Platform::Canvas => {
+                        may_be_named(member, handin)
+                    }
+                    // An id is more easily mistyped than a name.
+                    Clue::IdInName => {
+                        named[at].is_empty()
+                            || named[at].contains(&number)
+                            || is_namesake(at, member)
+                    }
+                    _ => true,
                 }
-                // An id is more easily mistyped than a name.
-                Clue::IdInName => named[at].is_empty() || named[at].contains(&number),
-                _ => true,
             };
             let mut claims = HashMap::<usize, Vec<usize>>::new();
             for (at, mut leads) in clue.leads(members, handins).into_iter().enumerate() {
                 leads.retain(|&number| !is_taken[number] && is_credible(at, number));
-                if let ([number], None) = (&leads[..], owners[at]) {
+                if let ([number], false) = (&leads[..], is_placed[at]) {
                     claims.entry(*number).or_default().push(at);
                 }
             }
             for (number, claimants) in claims {
-                if let Some(at) = settle(&claimants, handins) {
+                let chosen = settle(&claimants, handins);
+                // A student's spare copy must not go to someone else on a weaker clue.
+                claimants
+                    .iter()
+                    .for_each(|&at| is_placed[at] = chosen.is_some() || clue == Clue::IdInName);
+                if let Some(at) = chosen {
                     (owners[at], is_taken[number]) = (Some((number, clue)), true);
                 }
             }

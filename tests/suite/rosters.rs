@@ -153,3 +153,13 @@ fn names_match_however_they_were_typed() {
         .exits(0)
         .says("line 3: Ada is on line 1 too");
 }
+
+#[test]
+fn an_id_tells_near_namesakes_apart_and_the_last_version_counts() {
+    let roster = "name,id\nAda Example,2027001\nAda Example B,2027002";
+    let files = [("adaexample_2027002_v1.sh", WRONG), ("adaexample_2027002_v2.sh", RIGHT)];
+    assert_eq!(
+        matched(roster, &files).0,
+        "Ada Example=MISSING Ada Example B=AC adaexample_2027002_v1=WA"
+    );
+}

@@ -1,5 +1,6 @@
 // AC: leniently
 #include <cmath>
+#include <corecrt_math_defines.h>
 #include <iostream>
 using namespace std;
 
