@@ -12,8 +12,8 @@ use crate::problem::Io;
 use crate::sandbox::Interrupted;
 
 /// After this many TLEs held when run alone, a program that was never near its limit is taken to
-/// be far over it, and its further TLEs count at once.
-const CONFIRMED_ENOUGH: u32 = 2;
+/// be far over it on inputs at least as large, and its TLEs on those count at once.
+const CONFIRMED_ENOUGH: usize = 2;
 /// A pass that takes this share of the limit is near it.
 const NEAR_LIMIT: f64 = 0.25;
 
@@ -52,8 +52,16 @@ pub enum Event {
 struct Progress {
     program: Option<Arc<Program>>,
     started: usize,
-    confirmed_timeouts: u32,
+    /// The sizes of the inputs on which a TLE held when run alone.
+    confirmed_timeouts: Vec<Size>,
     was_near_limit: bool,
+}
+
+impl Progress {
+    fn could_pass_alone(&self, input: Size) -> bool {
+        let no_larger = self.confirmed_timeouts.iter().filter(|&&confirmed| confirmed <= input);
+        self.was_near_limit || no_larger.count() < CONFIRMED_ENOUGH
+    }
 }
 
 struct Queue {
@@ -204,19 +212,15 @@ impl Schedule<'_> {
         case: usize,
     ) -> Result<CaseResult> {
         let Entry { ref io, patience, .. } = self.entries[entry];
-        let mut judge = || {
-            self.judge.judge_case(worker, Solver { program, io }, &self.judge.problem.cases[case])
-        };
+        let case = &self.judge.problem.cases[case];
+        let mut judge = || self.judge.judge_case(worker, Solver { program, io }, case);
         let (result, had_company) = self.sharing(&mut judge);
         let mut result = result?;
-        let is_in_doubt = || {
-            let progress = &self.queue().entries[entry];
-            progress.was_near_limit || progress.confirmed_timeouts < CONFIRMED_ENOUGH
-        };
+        let input_size = || case.input.open().map_or(Size(0), |(_, size)| size);
         if result.verdict == Verdict::Tle
             && had_company
             && patience != Patience::FirstTimeout
-            && is_in_doubt()
+            && self.queue().entries[entry].could_pass_alone(input_size())
         {
             let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
             result = CaseResult { rerun: true, ..judge()? };
@@ -226,7 +230,7 @@ impl Schedule<'_> {
         let mut queue = self.queue();
         let progress = &mut queue.entries[entry];
         let is_timeout = result.verdict == Verdict::Tle;
-        progress.confirmed_timeouts += u32::from(is_timeout && result.rerun);
+        progress.confirmed_timeouts.extend((is_timeout && result.rerun).then(input_size));
         progress.was_near_limit |=
             !is_timeout && (result.rerun || result.cpu_ms.0 > limit.0 * NEAR_LIMIT);
         match patience {

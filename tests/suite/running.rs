@@ -150,6 +150,24 @@ fn a_timeout_beside_other_cases_is_run_again_alone() {
     assert_eq!(run["cases"][0]["rerun"], true);
 }
 
+/// Cases 1 to 4 never end. Case 5 has a smaller input, and is slow only the first time.
+#[test]
+fn timeouts_on_large_inputs_do_not_cost_a_smaller_one_its_second_run() {
+    let lab = Lab::new();
+    for name in ["1", "2", "3", "4", "6"] {
+        lab.case(name, "1000", "");
+    }
+    lab.case("5", "1", "").write(
+        "slow",
+        format!(
+            "#!/bin/sh\nread n\n[ $n = 1 ] && ! mkdir {} && exit\nwhile :; do :; done",
+            lab.path("marker").display()
+        ),
+    );
+    let run = lab.run("./slow --no-sandbox -j 2 -t 200ms");
+    assert_eq!(verdicts(&run["cases"]), "1=TLE 2=TLE 3=TLE 4=TLE 5=AC 6=TLE");
+}
+
 #[test]
 fn no_signal_to_the_judge_leaves_a_survivor_or_litter() {
     for setting in Setting::main_ones() {
