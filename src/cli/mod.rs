@@ -26,6 +26,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 use colored::Colorize;
 
 use crate::model::text::visible_lines;
+use crate::report::console;
 use crate::sandbox::{self, Interrupted};
 use options::Colour;
 
@@ -110,7 +111,7 @@ fn parse(mut arguments: Vec<OsString>) -> Cli {
 }
 
 fn dispatch(Cli { command, color }: Cli) -> Result<Status> {
-    match command {
+    let status = match command {
         Command::Run(args) => run::run(&args, color),
         Command::Grade(args) => grade::run(&args, color),
         Command::Verify(args) => verify::run(&args, color),
@@ -123,7 +124,9 @@ fn dispatch(Cli { command, color }: Cli) -> Result<Status> {
         Command::Play(args) => play::run(&args, color),
         Command::Gen(args) => generate::run(&args),
         Command::Doctor(args) => doctor::run(&args, color),
-    }
+    }?;
+    console::check_written()?;
+    Ok(status)
 }
 
 fn explain(error: &anyhow::Error) -> Status {

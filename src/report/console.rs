@@ -2,8 +2,10 @@
 
 use std::io::{self, IsTerminal, Write};
 use std::os::fd::AsFd;
+use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
+use anyhow::{Result, bail};
 use colored::Colorize;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -13,6 +15,17 @@ use crate::model::text::visible_lines;
 const QUIET_START: Duration = Duration::from_millis(150);
 /// The width to lay out for when nobody is looking.
 const PIPED_WIDTH: usize = 160;
+
+/// Lost lines do not stop the work, whose files may still be written, so the cause waits here.
+static WRITE_FAILURE: OnceLock<io::Error> = OnceLock::new();
+
+/// Fails if any line could not be written to standard output. A reader who has left is no error.
+pub fn check_written() -> Result<()> {
+    match WRITE_FAILURE.get().filter(|failure| failure.kind() != io::ErrorKind::BrokenPipe) {
+        Some(failure) => bail!("cannot write to standard output: {failure}"),
+        None => Ok(()),
+    }
+}
 
 /// Turns colours on or off as `forced`; otherwise on for a terminal without `NO_COLOR`.
 pub fn choose_colours(stream: impl AsFd, forced: Option<bool>) {
@@ -52,7 +65,7 @@ impl Console {
         self.pending.push('\n');
     }
 
-    /// Shows the lines so far. A reader who has left is no error.
+    /// Shows the lines so far.
     pub fn flush(&mut self) {
         let text = std::mem::take(&mut self.pending);
         self.write(self.uses_stderr, &text);
@@ -72,9 +85,10 @@ impl Console {
     fn write(&self, to_stderr: bool, text: &str) {
         let write = || match to_stderr {
             true => _ = io::stderr().write_all(text.as_bytes()),
-            false => {
-                _ = io::stdout().write_all(text.as_bytes()).and_then(|()| io::stdout().flush())
-            }
+            false => io::stdout()
+                .write_all(text.as_bytes())
+                .and_then(|()| io::stdout().flush())
+                .unwrap_or_else(|failure| _ = WRITE_FAILURE.set(failure)),
         };
         match &self.bar {
             _ if text.is_empty() => {}

@@ -120,6 +120,30 @@ fn a_folder_that_cannot_be_written_to_is_found_before_the_work() {
     lab.judge("run true --json /dev/full").exits(2).says("No space left");
 }
 
+#[test]
+fn output_that_cannot_be_written_is_an_error_after_the_files_are_saved() {
+    let lab = Lab::new();
+    lab.judge("init").exits(0);
+    lab.write("class/a.sh", RIGHT);
+    let commands = [
+        "run --json out.json",
+        "grade class",
+        "report results --out again",
+        "verify",
+        "answers",
+        "stress builtin --runs 1",
+        "solve cases/sample/01.in",
+        "gen",
+        "init",
+        "completions bash",
+    ];
+    for command in commands {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        Run::of(lab.command(command).stdout(full)).exits(2).says("No space left");
+    }
+    assert!(lab.path("out.json").is_file() && lab.path("again/grades.csv").is_file());
+}
+
 /// The small disk is a tmpfs in a mount namespace of the test's own.
 #[test]
 fn a_full_disk_gives_no_mark_and_grading_carries_on() {
