@@ -85,13 +85,14 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
 
     // A package's limit may follow from its accepted solutions, and then those come first.
     let timing = problem.package.as_ref().and_then(|package| package.timing);
-    let (first, rest) = all.split_at(if timing.is_some() { right_ones } else { 0 });
+    let (first, rest) = all.split_at(if timing.is_some() { right_ones } else { all.len() });
     let mut progress = |done, total| list.console.progress(done, total, "cases");
-    let stated = std::mem::replace(&mut judge.time, verify::PROVISIONAL_LIMIT);
-    let mut results = solutions::judge_all(&judge, &mut pool, first, &mut progress)?;
+    let stated = judge.time;
+    judge.time = if timing.is_some() { verify::PROVISIONAL_LIMIT } else { stated };
+    let mut results = solutions::judge_all(&judge, &mut pool, first, rest, &mut progress)?;
     judge.time =
         timing.and_then(|timing| verify::derived_limit(timing, &results)).unwrap_or(stated);
-    results.extend(solutions::judge_all(&judge, &mut pool, rest, &mut progress)?);
+    results.extend(solutions::judge_all(&judge, &mut pool, rest, &[], &mut progress)?);
     let results = session.results(session.setup(&judge, &pool), results);
 
     for (number, (solution, result)) in all.iter().zip(&results.submissions).enumerate() {

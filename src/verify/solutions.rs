@@ -106,16 +106,20 @@ pub fn drop_uninstalled(judge: &Judge, solutions: &mut Vec<Solution>) -> Vec<Str
     skipped
 }
 
-/// Judges `solutions`. `progress` gets how many cases are done, and of how many.
+/// Judges `solutions`, and meanwhile builds those to be judged `later`, so that no core idles.
+/// `progress` gets how many cases are done, and of how many.
 pub fn judge_all(
     judge: &Judge,
     pool: &mut Pool,
     solutions: &[Solution],
+    later: &[Solution],
     progress: &mut dyn FnMut(usize, usize),
 ) -> Result<Vec<Submission>> {
-    let entries: Vec<_> =
-        solutions.iter().map(|solution| judge.entry(&solution.spec, solution.patience())).collect();
-    let (mut tallies, mut done) = (vec![Tally::new(judge.problem); solutions.len()], 0);
+    let both = solutions.iter().chain(later);
+    let mut entries: Vec<_> =
+        both.map(|solution| judge.entry(&solution.spec, solution.patience())).collect();
+    entries[solutions.len()..].iter_mut().for_each(|entry| entry.cases.clear());
+    let (mut tallies, mut done) = (vec![Tally::new(judge.problem); entries.len()], 0);
     let total = solutions.len() * judge.problem.cases.len();
     judge.judge_all(pool, &entries, |events| {
         done += events.len();

@@ -67,7 +67,7 @@ pub fn settle_time_limit(
     judge.time = judge.builder.remembered(key, || {
         let mut timer = Judge::new(&whole, judge.languages, pool)?;
         timer.time = PROVISIONAL_LIMIT;
-        let results = solutions::judge_all(&timer, pool, &accepted, progress)?;
+        let results = solutions::judge_all(&timer, pool, &accepted, &[], progress)?;
         derived_limit(timing, &results).context(
             "the package states no time limit, and has no accepted solution that runs here to \
              derive one from: give --time-limit",
