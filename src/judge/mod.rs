@@ -2,6 +2,7 @@
 
 mod checker;
 mod interactive;
+mod machine;
 mod pool;
 mod rule;
 mod run;

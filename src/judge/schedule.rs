@@ -1,10 +1,10 @@
 //! Spreads the builds and cases of many programs over the workers.
 
-use std::sync::atomic::{AtomicUsize, Ordering};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError, RwLock};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 
 use anyhow::Result;
 
+use super::machine::Machine;
 use super::{Build, Judge, Pool, Solver, Worker};
 use crate::build::{Built, Program, Spec};
 use crate::model::{CaseResult, Millis, Size, Verdict};
@@ -82,10 +82,7 @@ struct Schedule<'a> {
     entries: &'a [Entry<'a>],
     queue: Mutex<Queue>,
     built: Condvar,
-    /// Every job holds this for reading; a run that must be alone holds it for writing.
-    machine: RwLock<()>,
-    jobs_started: AtomicUsize,
-    jobs_ended: AtomicUsize,
+    machine: Machine,
 }
 
 impl Judge<'_> {
@@ -118,9 +115,7 @@ impl Judge<'_> {
                 building: 0,
             }),
             built: Condvar::new(),
-            machine: RwLock::new(()),
-            jobs_started: AtomicUsize::new(0),
-            jobs_ended: AtomicUsize::new(0),
+            machine: Machine::default(),
         };
         pool.work(|worker, emit| schedule.work(worker, emit), collect)
     }
@@ -172,20 +167,9 @@ impl Schedule<'_> {
         }
     }
 
-    /// Also returns whether any other job ran during this one.
-    fn sharing<T>(&self, job: impl FnOnce() -> T) -> (T, bool) {
-        let _share = self.machine.read().unwrap_or_else(PoisonError::into_inner);
-        let ended_before = self.jobs_ended.load(Ordering::SeqCst);
-        self.jobs_started.fetch_add(1, Ordering::SeqCst);
-        let result = job();
-        let had_company = self.jobs_started.load(Ordering::SeqCst) > ended_before + 1;
-        self.jobs_ended.fetch_add(1, Ordering::SeqCst);
-        (result, had_company)
-    }
-
     fn build(&self, worker: &mut Worker, entry: usize) -> Result<Build> {
         let (built, _) =
-            self.sharing(|| self.judge.build(self.entries[entry].spec, &mut worker.main));
+            self.machine.share(|| self.judge.build(self.entries[entry].spec, &mut worker.main));
         let mut queue = self.queue();
         queue.building -= 1;
         self.built.notify_all();
@@ -214,7 +198,7 @@ impl Schedule<'_> {
         let Entry { ref io, patience, .. } = self.entries[entry];
         let case = &self.judge.problem.cases[case];
         let mut judge = || self.judge.judge_case(worker, Solver { program, io }, case);
-        let (result, had_company) = self.sharing(&mut judge);
+        let (result, had_company) = self.machine.share(&mut judge);
         let mut result = result?;
         let input_size = || case.input.open().map_or(Size(0), |(_, size)| size);
         if result.verdict == Verdict::Tle
@@ -222,8 +206,7 @@ impl Schedule<'_> {
             && patience != Patience::FirstTimeout
             && self.queue().entries[entry].could_pass_alone(input_size())
         {
-            let _alone = self.machine.write().unwrap_or_else(PoisonError::into_inner);
-            result = CaseResult { rerun: true, ..judge()? };
+            result = CaseResult { rerun: true, ..self.machine.alone(judge)? };
         }
 
         let limit = Millis::from(self.judge.limits(program, Size(0)).cpu);

@@ -150,22 +150,24 @@ fn a_timeout_beside_other_cases_is_run_again_alone() {
     assert_eq!(run["cases"][0]["rerun"], true);
 }
 
-/// Cases 1 to 4 never end. Case 5 has a smaller input, and is slow only the first time.
+/// The large cases never end, and the small one is slow only the first time. The quick ones let
+/// the second runs finish before it starts, and the nap keeps it company.
 #[test]
 fn timeouts_on_large_inputs_do_not_cost_a_smaller_one_its_second_run() {
     let lab = Lab::new();
-    for name in ["1", "2", "3", "4", "6"] {
-        lab.case(name, "1000", "");
-    }
-    lab.case("5", "1", "").write(
-        "slow",
-        format!(
-            "#!/bin/sh\nread n\n[ $n = 1 ] && ! mkdir {} && exit\nwhile :; do :; done",
-            lab.path("marker").display()
-        ),
-    );
-    let run = lab.run("./slow --no-sandbox -j 2 -t 200ms");
-    assert_eq!(verdicts(&run["cases"]), "1=TLE 2=TLE 3=TLE 4=TLE 5=AC 6=TLE");
+    (1..=4).for_each(|number| _ = lab.case(&format!("a{number}"), "large input", ""));
+    (1..=30).for_each(|number| _ = lab.case(&format!("b{number}"), "quick", ""));
+    lab.case("c", "small", "").case("d", "nap", "");
+    let marker = lab.path("marker").display().to_string();
+    let script = [
+        "#!/bin/sh\nread kind\ncase $kind in",
+        "quick) exit 0;; nap) exec sleep 0.3;;",
+        &format!("small) mkdir {marker} || exit 0;;"),
+        "esac\nwhile :; do :; done",
+    ];
+    let run = lab.write("slow", script.join("\n")).run("./slow --no-sandbox -j 2 -t 200ms");
+    let verdicts = verdicts(&run["cases"]);
+    assert!(verdicts.contains("a4=TLE b1=AC") && verdicts.ends_with("c=AC d=AC"), "{verdicts}");
 }
 
 #[test]
