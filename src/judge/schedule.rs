@@ -200,20 +200,20 @@ impl Schedule<'_> {
         let mut judge = || self.judge.judge_case(worker, Solver { program, io }, case);
         let (result, had_company) = self.machine.share(&mut judge);
         let mut result = result?;
-        let input_size = || case.input.open().map_or(Size(0), |(_, size)| size);
-        if result.verdict == Verdict::Tle
-            && had_company
-            && patience != Patience::FirstTimeout
-            && self.queue().entries[entry].could_pass_alone(input_size())
-        {
-            result = CaseResult { rerun: true, ..self.machine.alone(judge)? };
+        let mut confirmed_timeout = None;
+        if result.verdict == Verdict::Tle && had_company && patience != Patience::FirstTimeout {
+            let input = case.input.size().unwrap_or(Size(0));
+            if self.queue().entries[entry].could_pass_alone(input) {
+                result = CaseResult { rerun: true, ..self.machine.alone(judge)? };
+                confirmed_timeout = (result.verdict == Verdict::Tle).then_some(input);
+            }
         }
 
         let limit = Millis::from(self.judge.limits(program, Size(0)).cpu);
         let mut queue = self.queue();
         let progress = &mut queue.entries[entry];
         let is_timeout = result.verdict == Verdict::Tle;
-        progress.confirmed_timeouts.extend((is_timeout && result.rerun).then(input_size));
+        progress.confirmed_timeouts.extend(confirmed_timeout);
         progress.was_near_limit |=
             !is_timeout && (result.rerun || result.cpu_ms.0 > limit.0 * NEAR_LIMIT);
         match patience {

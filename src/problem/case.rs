@@ -33,6 +33,11 @@ impl Data {
         }
     }
 
+    /// The number of its bytes, if it can be read.
+    pub fn size(&self) -> Option<Size> {
+        self.open().ok().map(|(_, size)| size)
+    }
+
     /// Its file, if it has one.
     pub fn path(&self) -> Option<&Path> {
         match self {

@@ -58,11 +58,8 @@ pub fn settle_time_limit(
             solution.spec.sources().and_then(|sources| judge.builder.identity(sources).ok())
         })
         .collect();
-    let inputs: Vec<_> = whole
-        .cases
-        .iter()
-        .map(|case| (&case.name, case.input.open().ok().map(|(_, size)| size.0)))
-        .collect();
+    let inputs: Vec<_> =
+        whole.cases.iter().map(|case| (&case.name, case.input.size().map(|size| size.0))).collect();
     let key = Digest::of(&("time limit", programs, inputs, timing.0.to_bits(), timing.1));
     judge.time = judge.builder.remembered(key, || {
         let mut timer = Judge::new(&whole, judge.languages, pool)?;
