@@ -85,13 +85,15 @@ pub(super) fn run(args: &Args, colour: Colour) -> Result<Status> {
 
     // A package's limit may follow from its accepted solutions, and then those come first.
     let timing = problem.package.as_ref().and_then(|package| package.timing);
-    let (first, rest) = all.split_at(if timing.is_some() { right_ones } else { all.len() });
     let mut progress = |done, total| list.console.progress(done, total, "cases");
-    let stated = judge.time;
-    judge.time = if timing.is_some() { verify::PROVISIONAL_LIMIT } else { stated };
-    let mut results = solutions::judge_all(&judge, &mut pool, first, rest, &mut progress)?;
-    judge.time =
-        timing.and_then(|timing| verify::derived_limit(timing, &results)).unwrap_or(stated);
+    let mut results = Vec::new();
+    if let Some(timing) = timing {
+        let (right, wrong) = all.split_at(right_ones);
+        let stated = std::mem::replace(&mut judge.time, verify::PROVISIONAL_LIMIT);
+        results = solutions::judge_all(&judge, &mut pool, right, wrong, &mut progress)?;
+        judge.time = verify::derived_limit(timing, &results).unwrap_or(stated);
+    }
+    let rest = &all[results.len()..];
     results.extend(solutions::judge_all(&judge, &mut pool, rest, &[], &mut progress)?);
     let results = session.results(session.setup(&judge, &pool), results);
 
